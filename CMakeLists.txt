@@ -20,6 +20,15 @@ target_sources(thalweg INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${thal
 target_compile_features(thalweg INTERFACE cxx_std_20)
 target_link_libraries(thalweg INTERFACE Kokkos::kokkos)
 
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_CXX_FOUND)
+  add_library(thalweg_mpi INTERFACE)
+  add_library(thalweg::mpi ALIAS thalweg_mpi)
+  target_link_libraries(thalweg_mpi INTERFACE thalweg::thalweg MPI::MPI_CXX)
+  # No deprecated C++ bindings. FindMPI's own switch would also reach a parent project's programs.
+  target_compile_definitions(thalweg_mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif()
+
 if(THALWEG_BUILD_TESTS OR THALWEG_BUILD_EXAMPLES OR THALWEG_BUILD_COMMAND OR THALWEG_BUILD_BENCHMARKS)
   include(cmake/programs.cmake)
   add_subdirectory(examples)
