@@ -4,28 +4,11 @@
 
 #include "../core/profiling.hpp"
 #include "../core/workspace.hpp"
-#include "detail/fill_graph.hpp"
-#include "detail/fill_raise.hpp"
-#include "detail/fill_tiles.hpp"
+#include "detail/fill_stages.hpp"
 #include "options.hpp"
 
 namespace thalweg::flow {
 namespace detail {
-
-template <class Height, Mode M>
-struct FillScratch {
-  using Map = BasinMap<Height, M>;
-  Map map;
-  SpillGraph<Height> graph;
-  Slabs slabs;
-
-  template <class Exec>
-  static FillScratch take(Exec const& exec, Arena& arena, int rows, int columns) {
-    auto const map = Map::take(arena, rows, columns);
-    return {map, SpillGraph<Height>::take(arena, map),
-            Slabs::take<MapBasins<Height, M>, RaiseBasins<Height, M>>(exec, arena, map.tiling.tiles())};
-  }
-};
 
 template <Mode M, class Exec, class Height, class Space, class Scratch>
 Drainage fill(Exec const& exec, Grid<Height const> const& given, Grid<Height> const& filled,
@@ -33,22 +16,13 @@ Drainage fill(Exec const& exec, Grid<Height const> const& given, Grid<Height> co
   if (given.cells() == 0) return {};
   Frame const frame = Frame::suiting(given);
   auto const heights = frame(given);
-  auto [map, graph, slabs] = carve(exec, workspace, [&](Arena& arena) {
-    return FillScratch<Height, M>::take(exec, arena, heights.rows, heights.columns);
+  auto stages = carve(exec, workspace, [&](Arena& arena) {
+    return FillStages<Height, M>::take(exec, arena, heights.rows, heights.columns);
   });
-  std::int64_t const tiles = map.tiling.tiles();
-
-  assign(exec, map.tally, 1, {});
-  launch_crews<M>(
-      exec, "thalweg::flow::fill::map_basins", tiles, slabs,
-      MapBasins<Height, M>{{heights, Nodata<Height>::from(options.nodata), OutletRule::from(options, frame)}, map});
-  launch(exec, "thalweg::flow::fill::cross_seams", ceil_div(map.tiling.slots(), CrossSeams<Height, M>::run),
-         CrossSeams<Height, M>{map});
-  auto const found = read_back(exec, map.tally);
-  graph.solve(exec, found.passes, found.nodes);
-  launch_crews<M>(exec, "thalweg::flow::fill::raise", tiles, slabs,
-                  RaiseBasins<Height, M>{heights, frame(filled), frame, map, graph.merger});
-  return read_back(exec, map.tally).undrained.drainage();
+  auto const found =
+      stages.map_basins(exec, heights, Nodata<Height>::from(options.nodata), OutletRule::from(options, frame));
+  stages.graph.solve(exec, found.passes, found.nodes);
+  return stages.raise(exec, heights, frame(filled), frame);
 }
 
 }  // namespace detail

@@ -23,8 +23,9 @@ std::size_t scratch_bytes(Exec const& exec, std::uint64_t rows, std::uint64_t co
     Grid<Height> const grid = Frame::suiting(given)(given);
     using Sums = DownstreamPass<mode, std::int8_t, double, Plus, Ones>;
     return std::max(
-        {measure_scratch([&](Arena& arena) { FillScratch<Height, mode>::take(exec, arena, grid.rows, grid.columns); }),
-         measure_scratch([&](Arena& arena) { RouteScratch<Height>::take(exec, arena, grid.rows, grid.columns, rows); }),
+        {measure_scratch([&](Arena& arena) { FillStages<Height, mode>::take(exec, arena, grid.rows, grid.columns); }),
+         measure_scratch(
+             [&](Arena& arena) { RouteStages<Height, mode>::take(exec, arena, grid.rows, grid.columns, rows); }),
          measure_scratch(
              [&](Arena& arena) { take_downstream_scratch<Sums>(exec, arena, grid.rows, grid.columns, Plus{}); })});
   };

@@ -30,22 +30,25 @@ struct Faults {
 };
 
 /// A slot's heading is the step along the seam, -1 to 1, of the flow that crosses there, or no_crossing.
-/// A flow through a tile's corner counts on the horizontal seam.
+/// A flow through a tile's corner counts on the horizontal seam, unless it leaves by the left or right rim.
 inline constexpr std::int8_t no_crossing = 2;
 
 /// The heading of a cell on a tile's side, or, if `facing`, of the cell across the seam from that position.
+/// Each halo cell stands for all that enters the cell straight across from it.
 template <class Direction>
 KOKKOS_FORCEINLINE_FUNCTION std::int8_t heading_at(Grid<Direction const> const& directions, Frame frame,
                                                    Tile const& tile, Side const& side, int position, bool facing) {
-  int const outward = side.line == 0 ? -1 : 1;
+  auto const in_tile = [&](int place) { return (place >= 0) & (place < side.length); };
+  if (facing && side.on_rim) return in_tile(position) ? std::int8_t{0} : no_crossing;
+  int const outward = side.outward;
   int const line = side.line + (facing ? outward : 0);
   Direction const direction =
       directions(tile.top + (side.horizontal ? line : position), tile.left + (side.horizontal ? position : line));
   Frame const along{frame.transposed == side.horizontal};  // in which the seam is horizontal
   int const over = along.down(static_cast<int>(direction & 7));
   int const shift = along.across(static_cast<int>(direction & 7));
-  auto const in_tile = [&](int place) { return (place >= 0) & (place < side.length); };
-  bool const lands = side.horizontal ? side.faces(position + shift) : in_tile(position) & in_tile(position + shift);
+  bool const lands =
+      side.horizontal || side.on_rim ? side.faces(position + shift) : in_tile(position) & in_tile(position + shift);
   bool const crosses = (direction >= 0) & (direction <= 7) & (over == (facing ? -outward : outward)) & lands;
   return crosses ? static_cast<std::int8_t>(shift) : no_crossing;
 }

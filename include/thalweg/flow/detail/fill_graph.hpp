@@ -31,7 +31,7 @@ struct CrossSeams {
       }
     };
 
-    std::int64_t const end = lesser((index + 1) * run, map.tiling.slots());
+    std::int64_t const end = lesser((index + 1) * run, map.tiling.inner_slots());
     for (std::int64_t slot = index * run; slot < end;) {
       SeamCell const cell = map.tiling.cell_of_slot(slot);
       int const length = cell.horizontal ? map.tiling.columns : map.tiling.rows;
@@ -96,6 +96,8 @@ struct SpillGraph {
   std::uint8_t* live;  ///< the passes left in each run
   News* news;
   Pass<Id, Level>* passes;
+  Id const* anchors = nullptr;       ///< if given, the nodes that have other than `nowhere` here stand still too
+  Pass<Id, Level>* links = nullptr;  ///< if given, gets the join of each node that has made one: a spanning forest
   std::int64_t nodes = 0;
   std::int64_t pass_count = 0;
   int stamp = 0;
@@ -139,15 +141,18 @@ struct SpillGraph {
 
   KOKKOS_FUNCTION void operator()(OfferLevels /*step*/, std::int64_t i) const {
     if (live[i] == 0) return;
-    live[i] = static_cast<std::uint8_t>(merger.template offer_levels<Atomics>(passes + i * run, live[i], Moves{}));
+    live[i] =
+        static_cast<std::uint8_t>(merger.template offer_levels<Atomics>(passes + i * run, live[i], Moves{anchors}));
   }
 
   KOKKOS_FUNCTION void operator()(OfferTargets /*step*/, std::int64_t i) const {
-    merger.template offer_targets<Atomics>(passes + i * run, live[i], Moves{});
+    merger.template offer_targets<Atomics>(passes + i * run, live[i], Moves{anchors});
   }
 
   KOKKOS_FUNCTION void operator()(Join /*step*/, std::int64_t node) const {
-    if (merger.join(static_cast<Id>(node))) Atomics::announce(&news->joined, stamp);
+    if (!merger.join(static_cast<Id>(node))) return;
+    Atomics::announce(&news->joined, stamp);
+    if (links != nullptr) links[node] = {static_cast<Id>(node), merger.root[node], merger.lowest[node]};
   }
 
   KOKKOS_FUNCTION void operator()(FindRoots /*step*/, std::int64_t node) const {
@@ -164,7 +169,11 @@ struct SpillGraph {
 
  private:
   struct Moves {
-    KOKKOS_FUNCTION bool operator()(Id node) const { return node != ocean; }
+    Id const* anchors;
+
+    KOKKOS_FUNCTION bool operator()(Id node) const {
+      return node != ocean && (anchors == nullptr || anchors[node] == Merger<Id, Height>::nowhere);
+    }
   };
 };
 

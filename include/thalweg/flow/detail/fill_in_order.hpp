@@ -60,10 +60,10 @@ KOKKOS_FORCEINLINE_FUNCTION Id find_root(Id* parent, Id item) {
 /// Leaves `merger` as rounds would in which no node moves: each basin has its spill level, and its node as its root.
 /// Calls `link(a, b, level)` for a spanning tree of the nodes, in which each node but the ocean is `a` at most once.
 /// `linked` is room for one Id a basin.
-template <class Id, class Height, class Level, class IsNode, class Link>
+template <class Id, class Height, class Level, class Order, class IsNode, class Link>
 KOKKOS_FUNCTION void merge_in_order(Merger<Id, Height> const& merger, Id* linked, Id basins,
-                                    Pass<Id, Level> const* passes, std::uint16_t const* order, int count,
-                                    IsNode const& is_node, Link const& link) {
+                                    Pass<Id, Level> const* passes, Order const& order, int count, IsNode const& is_node,
+                                    Link const& link) {
   constexpr std::uint32_t nowhere = Merger<Id, Height>::nowhere;
   std::uint32_t* const drain = merger.target;  // of a group: the node that it spills into
   for (Id basin = 0; basin < basins; ++basin) {

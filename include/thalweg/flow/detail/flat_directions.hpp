@@ -89,12 +89,12 @@ struct DirectFlats {
 
   template <class Crew>
   KOKKOS_FUNCTION void read_halo(Crew const& crew, Local& local, Tile const& tile) const {
-    map.tiling.each_side(tile, [&](Side const& along, int number) {
-      int const line = number % 2 == 0 ? -1 : side;
+    map.tiling.each_side(tile, [&](Side const& along, int) {
+      int const line = along.line + along.outward;
       crew.each(along.length + 2, [&](int i) {
         int const position = i - 1;
         bool const corner = position < 0 || position == side;
-        if (!along.faces(position) || (corner && !along.horizontal)) return;
+        if (!along.faces(position) || (corner && !along.horizontal && !along.on_rim)) return;
         std::int64_t const low = map.distances_of(field::low)[along.facing + position];
         std::int64_t const high = map.distances_of(field::high)[along.facing + position];
         if (low == FlatMap::not_flat || low == FlatMap::unreached) return;

@@ -24,6 +24,10 @@ struct Flood {
   KOKKOS_FUNCTION void load(Crew const& crew, FlatMap const& map, Tile const& tile, int which, bool seeded) {
     Word const* const flats = map.plane_of(tile, plane::flat);
     Word const* const starts = map.plane_of(tile, plane::seeds + which);
+    if (crew.rank() == 0) {
+      last_row_ = tile.rows - 1;
+      last_column_ = tile.columns - 1;
+    }
     crew.each(side, [&](int row) {
       open[row] = row < tile.rows ? flats[row] : 0;
       seeds[row] = row < tile.rows && seeded ? starts[row] : 0;
@@ -50,14 +54,16 @@ struct Flood {
 
   Word fronts_[2][side + 2];
   int wait_;
+  int last_row_;
+  int last_column_;
   std::int16_t first_entry_[window];
   std::int16_t later_entry_[side_count * side];
 
-  KOKKOS_FORCEINLINE_FUNCTION static int row_of(int number, int position) {
-    return number < 2 ? number * (side - 1) : position;
+  KOKKOS_FORCEINLINE_FUNCTION int row_of(int number, int position) const {
+    return number < 2 ? number * last_row_ : position;
   }
-  KOKKOS_FORCEINLINE_FUNCTION static Word bit_of(int number, int position) {
-    return Word{1} << (number < 2 ? position : (number - 2) * (side - 1));
+  KOKKOS_FORCEINLINE_FUNCTION Word bit_of(int number, int position) const {
+    return Word{1} << (number < 2 ? position : (number - 2) * last_column_);
   }
 
   /// Moves one row on to the cells at distance `time`, and returns them. Cells enter through `seeds`.

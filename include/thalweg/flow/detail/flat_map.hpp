@@ -58,8 +58,8 @@ struct FlatMap {
   std::int64_t* last_queued;  ///< for each job, minus the last round for which it was listed
   Tally* tally;
 
-  static FlatMap take(Arena& arena, int rows, int columns) {
-    Tiles const tiling{rows, columns};
+  static FlatMap take(Arena& arena, int rows, int columns, bool has_rim) {
+    Tiles const tiling{rows, columns, has_rim};
     std::int64_t const jobs = field::count * tiling.tiles();
     return {tiling,
             arena.take<std::uint64_t>(std::int64_t{rows} * tiling.tiles_across() * plane::count),
@@ -74,6 +74,12 @@ struct FlatMap {
 
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t* jobs_of(std::int64_t round) const {
     return job_lists + round % 2 * field::count * tiling.tiles();
+  }
+
+  /// Lists a job for a round, once.
+  KOKKOS_FORCEINLINE_FUNCTION void queue(std::uint32_t job, std::int64_t round) const {
+    if (Atomics::lower(last_queued + job, -round) == -round) return;
+    Atomics::post(jobs_of(round) + Atomics::add(tally->waiting + round % 3, 1U), job);
   }
 
   /// A word for each of the tile's rows, with column 0 in the lowest bit.

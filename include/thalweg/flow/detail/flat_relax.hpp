@@ -22,9 +22,10 @@ struct RelaxFlats {
   std::int64_t round = 0;
   bool in_turn = false;
 
+  /// Runs the `jobs` that wait for `round`, and all that they lead to. Round 0 has every job.
   template <Mode M, class Exec>
-  void solve(Exec const& exec, Slabs const& slabs) {
-    for (std::int64_t jobs = field::count * map.tiling.tiles(); jobs > 0;) {
+  void solve(Exec const& exec, Slabs const& slabs, std::int64_t jobs) {
+    while (jobs > 0) {
       in_turn = round > 0 && jobs <= few_jobs;
       launch_crews<M>(exec, "thalweg::flow::route::relax", in_turn ? 1 : jobs, slabs, *this);
       auto const tally = read_back(exec, map.tally);
@@ -77,6 +78,7 @@ struct RelaxFlats {
       std::int64_t const arrival = flood.times[number][i];
       if (arrival == Flood::never || arrival >= Atomics::peek(distances + side.own + i)) return;
       Atomics::post(distances + side.own + i, arrival);
+      if (side.on_rim) return;
       Facing const facing = read_facing(distances, side, i);
       for (int j = i - 1; j <= i + 1; ++j) {
         if (facing.distances[j - i + 1] <= arrival + 1) continue;
@@ -91,8 +93,7 @@ struct RelaxFlats {
       if ((local.woken >> i & 1U) == 0) return;
       auto const other = static_cast<std::uint32_t>(job + std::int64_t{field::count} *
                                                               ((i / 3 - 1) * map.tiling.tiles_across() + i % 3 - 1));
-      if (Atomics::lower(map.last_queued + other, -(now + 1)) == -(now + 1)) return;
-      Atomics::post(map.jobs_of(now + 1) + Atomics::add(map.tally->waiting + (now + 1) % 3, 1U), other);
+      map.queue(other, now + 1);
     });
     crew.sync();
   }

@@ -12,7 +12,8 @@ template <class Height, class Direction>
 struct SeedFlats {
   static constexpr int threads = 256;
   static constexpr int side = FlatMap::side;
-  static constexpr int pitch = side + 4;  // whether a neighbour is flat depends on its neighbours
+  static constexpr int pitch = side + 4;    // whether a neighbour is flat depends on its neighbours
+  static constexpr std::uint8_t stuck = 8;  // a trait of cells with no receiver
 
   struct Local {
     Height heights[(side + 2) * pitch];  // from the second row on
@@ -28,6 +29,8 @@ struct SeedFlats {
   OutletRule outlets;
   Ranks ranks;
   FlatMap map;
+  Halo<Height> halo_heights{};
+  Halo<std::uint8_t> halo_traits{};  ///< of which only flat cells are `stuck`
 
   template <class Crew>
   KOKKOS_FUNCTION void operator()(Crew const& crew, Local& local, std::int64_t index) const {
@@ -47,7 +50,6 @@ struct SeedFlats {
   }
 
  private:
-  static constexpr std::uint8_t stuck = 8;  // a trait of cells with no receiver
   // Kinds of cell.
   static constexpr std::uint8_t missing = 0;
   static constexpr std::uint8_t draining = 1;
@@ -64,7 +66,9 @@ struct SeedFlats {
           std::uint8_t const present = direction == no_flow ? trait::valid | stuck : trait::valid;
           local.traits[r * pitch + c] = direction == no_data ? outlets.missing : present;
         },
-        [&](int r, int c) { local.traits[r * pitch + c] = outlets.off_grid; });
+        [&](int r, int c) {
+          local.traits[r * pitch + c] = halo_traits.at(tile.top - 2 + r, tile.left - 2 + c, outlets.off_grid);
+        });
     if (outlets.mask.data != nullptr) {
       crew.sync();
       each_in_window<pitch>(
@@ -89,7 +93,7 @@ struct SeedFlats {
     each_in_window<side + 2>(
         crew, heights, tile.top - 1, tile.left - 1, tile.rows + 2,
         [&](int r, int c, Height height) { height_at(at(r - 1, c - 1)) = height; },
-        [&](int r, int c) { height_at(at(r - 1, c - 1)) = 0; });
+        [&](int r, int c) { height_at(at(r - 1, c - 1)) = halo_heights.at(tile.top - 1 + r, tile.left - 1 + c, 0); });
     crew.sync();
     Ranks const order = ranks;
     crew.template each_cell<side>(tile.rows, [&](int r, int c) {
@@ -112,13 +116,14 @@ struct SeedFlats {
     });
     crew.sync();
     std::uint64_t* const planes = map.plane_of(tile, 0);
+    std::uint64_t const in_tile = ~std::uint64_t{0} >> (side - tile.columns);
     crew.each(tile.rows, [&](int row) {
       std::uint64_t words[plane::count] = {};
       unroll<1>(0, side / 8, [&](int k) {
         std::uint64_t const eight = load_eight(local.codes + row * side + 8 * k);
         unroll<plane::count>([&](auto which) { words[which] |= gather_bits(eight >> which) << (8 * k); });
       });
-      unroll<plane::count>([&](auto which) { planes[which * tile.rows + row] = words[which]; });
+      unroll<plane::count>([&](auto which) { planes[which * tile.rows + row] = words[which] & in_tile; });
     });
   }
 };

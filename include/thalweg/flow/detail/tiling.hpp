@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "../../unroll.hpp"
-#include "grid.hpp"
+#include "rim.hpp"
 
 namespace thalweg::flow::detail {
 
@@ -14,18 +14,17 @@ struct Tile {
   int columns;
 };
 
-/// Sides are numbered top, bottom, left, right.
-inline constexpr int side_count = 4;
-
 /// The cells along one side of a tile, at positions 0 to length - 1.
 struct Side {
-  int length = 0;           ///< 0 on the grid's edge, where there is no seam
+  int length = 0;           ///< 0 on the edge of a whole grid, where there is no seam
   std::int64_t own = 0;     ///< the slot of position 0
   std::int64_t facing = 0;  ///< the slot straight across the seam from it
   int first_facing = 0;     ///< the positions across the seam that touch this side and lie in the grid
   int last_facing = -1;
   bool horizontal = false;
-  int line = 0;  ///< the side's row or column in the tile
+  int line = 0;         ///< the side's row or column in the tile
+  int outward = 0;      ///< +1 or -1: the step that crosses the seam
+  bool on_rim = false;  ///< whether it faces the halo
 
   KOKKOS_FORCEINLINE_FUNCTION int row(int position) const { return horizontal ? line : position; }
   KOKKOS_FORCEINLINE_FUNCTION int column(int position) const { return horizontal ? position : line; }
@@ -44,6 +43,7 @@ struct SeamCell {
 
 /// A grid cut into tiles of Rows x Columns. Tiles learn of each other through slots: one for each cell on
 /// either bank of each seam, horizontal seams first. A cell in a tile's corner has two.
+/// If the grid is part of a larger one, its edges are seams too: the slots of its Rim follow the others.
 template <int Rows, int Columns>
 struct Tiling {
   static constexpr int tile_rows = Rows;
@@ -55,6 +55,7 @@ struct Tiling {
 
   int rows = 0;
   int columns = 0;
+  bool has_rim = false;
 
   KOKKOS_FORCEINLINE_FUNCTION static constexpr int at(int row, int column) { return (row + 1) * pitch + column + 1; }
 
@@ -80,32 +81,45 @@ struct Tiling {
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t horizontal_slots() const {
     return 2 * std::int64_t{greater(tiles_down() - 1, 0)} * columns;
   }
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t slots() const {
+  /// The slots between tiles.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t inner_slots() const {
     return horizontal_slots() + 2 * std::int64_t{greater(tiles_across() - 1, 0)} * rows;
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Rim rim() const { return {rows, columns}; }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t first_halo_slot() const { return inner_slots() + rim().own_count(); }
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t slots() const {
+    return has_rim ? first_halo_slot() + rim().halo_count() : inner_slots();
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Side side(Tile const& tile, int number) const {
     bool const horizontal = number < 2;
     bool const far = number % 2 == 1;
-    int const depth = horizontal ? Rows : Columns;
+    int const depth = horizontal ? tile.rows : tile.columns;
     int const seam_at = (horizontal ? tile.top : tile.left) + (far ? depth : 0);
-    if (seam_at == 0 || seam_at >= (horizontal ? rows : columns)) return {};
+    bool const on_rim = seam_at == 0 || seam_at == (horizontal ? rows : columns);
+    if (on_rim && !has_rim) return {};
 
     int const start = horizontal ? tile.left : tile.top;
     int const length = horizontal ? tile.columns : tile.rows;
     int const seam_length = horizontal ? columns : rows;
     int const seam = horizontal ? seam_at / Rows - 1 : seam_at / Columns - 1;
-    std::int64_t const before = (horizontal ? 0 : horizontal_slots()) + 2 * std::int64_t{seam} * seam_length + start;
+    std::int64_t const before = (horizontal ? 0 : horizontal_slots()) + 2 * std::int64_t{seam} * seam_length;
     std::int64_t const after = before + seam_length;
+    std::int64_t const own = on_rim ? inner_slots() + rim().first_own(number) : far ? before : after;
+    std::int64_t const facing = on_rim ? first_halo_slot() + rim().first_halo(number) : far ? after : before;
+    bool const has_corners = on_rim && !horizontal;
     return {length,
-            far ? before : after,
-            far ? after : before,
-            start > 0 ? -1 : 0,
-            start + length < seam_length ? length : length - 1,
+            own + start,
+            facing + start,
+            start > 0 || has_corners ? -1 : 0,
+            start + length < seam_length || has_corners ? length : length - 1,
             horizontal,
-            far ? depth - 1 : 0};
+            far ? depth - 1 : 0,
+            far ? 1 : -1,
+            on_rim};
   }
 
+  /// For the slots between tiles.
   KOKKOS_FORCEINLINE_FUNCTION SeamCell cell_of_slot(std::int64_t slot) const {
     bool const horizontal = slot < horizontal_slots();
     auto const number = static_cast<std::uint32_t>(horizontal ? slot : slot - horizontal_slots());
