@@ -5,6 +5,7 @@ option(THALWEG_BUILD_TESTS "Build the tests (needs Catch2)" ${PROJECT_IS_TOP_LEV
 option(THALWEG_BUILD_EXAMPLES "Build the short example programs" ${PROJECT_IS_TOP_LEVEL})
 option(THALWEG_BUILD_COMMAND "Build the thalweg command (needs GDAL and CLI11)" ${PROJECT_IS_TOP_LEVEL})
 option(THALWEG_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
+option(THALWEG_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_EXTENSIONS OFF)  # as Kokkos is built
@@ -20,13 +21,14 @@ target_sources(thalweg INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${thal
 target_compile_features(thalweg INTERFACE cxx_std_20)
 target_link_libraries(thalweg INTERFACE Kokkos::kokkos)
 
+# No deprecated C++ bindings. FindMPI's own switch would also reach a parent project's programs.
+set(thalweg_mpi_definitions OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 find_package(MPI QUIET COMPONENTS CXX)
 if(MPI_CXX_FOUND)
   add_library(thalweg_mpi INTERFACE)
   add_library(thalweg::mpi ALIAS thalweg_mpi)
   target_link_libraries(thalweg_mpi INTERFACE thalweg::thalweg MPI::MPI_CXX)
-  # No deprecated C++ bindings. FindMPI's own switch would also reach a parent project's programs.
-  target_compile_definitions(thalweg_mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_compile_definitions(thalweg_mpi INTERFACE ${thalweg_mpi_definitions})
 endif()
 
 if(THALWEG_BUILD_TESTS OR THALWEG_BUILD_EXAMPLES OR THALWEG_BUILD_COMMAND OR THALWEG_BUILD_BENCHMARKS)
@@ -39,4 +41,11 @@ if(THALWEG_BUILD_TESTS)
 endif()
 if(THALWEG_BUILD_BENCHMARKS)
   add_subdirectory(benchmarks)
+endif()
+
+if(THALWEG_INSTALL)
+  include(cmake/install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/packages.cmake)
+  endif()
 endif()

@@ -7,6 +7,10 @@ option(THALWEG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSaniti
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # for a shared Kokkos or GDAL outside the system's folders
+
+# The presets' prefix path may hold one that was built for another Kokkos.
+find_package(KokkosKernels QUIET HINTS "${Kokkos_DIR}/../KokkosKernels" NO_CMAKE_PATH)
 
 if(THALWEG_BACKEND)
   string(TOUPPER "${THALWEG_BACKEND}" wanted_device)

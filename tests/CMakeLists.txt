@@ -1,4 +1,13 @@
 find_package(Catch2 REQUIRED)
+# The system's Python comes first, as it is the one that has the system's GDAL.
+find_program(THALWEG_PYTHON python3 HINTS /usr/bin DOC "A Python with pytest, NumPy and GDAL")
+
+# What a user's code is compiled with: this build's compiler, and clang too unless Kokkos is for a GPU.
+set(thalweg_compilers "${CMAKE_CXX_COMPILER}")
+find_program(THALWEG_CLANG NAMES clang++-19 clang++)
+if(THALWEG_CLANG AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT Kokkos_DEVICES MATCHES "CUDA|HIP")
+  list(APPEND thalweg_compilers "${THALWEG_CLANG}")
+endif()
 
 add_library(thalweg_test_main OBJECT support/main.cpp support/runner.cpp)
 target_include_directories(thalweg_test_main PUBLIC .)
@@ -9,6 +18,7 @@ set_source_files_properties(support/runner.cpp PROPERTIES COMPILE_OPTIONS -O0)  
 function(thalweg_test_threads test threads)
   set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT
                OMP_NUM_THREADS=${threads} OMP_PROC_BIND=false OMP_WAIT_POLICY=passive)
+  set_property(TEST ${test} PROPERTY PROCESSORS ${threads})
 endfunction()
 
 # thalweg_add_test(<module> <source>...) builds bin/test_<module> and runs it at 1, 2 and 4 threads.
@@ -32,6 +42,28 @@ function(thalweg_add_compile_failure name source regex)
   add_test(NAME ${target} COMMAND ${CMAKE_COMMAND} --build "${CMAKE_BINARY_DIR}" --target ${target})
   set_tests_properties(${target} PROPERTIES PASS_REGULAR_EXPRESSION "${regex}" RESOURCE_LOCK build_tree
                                             LABELS compiles)
+endfunction()
+
+# thalweg_add_project_test(<name> <cmake option>...) builds project/, a project of its own that uses Thalweg, once with
+# each compiler. It gets the headers as a user does: not as system headers, and with none of this build's flags.
+function(thalweg_add_project_test name)
+  foreach(compiler IN LISTS thalweg_compilers)
+    cmake_path(GET compiler FILENAME program)
+    add_test(NAME ${name}.${program}
+             COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test "${CMAKE_CURRENT_SOURCE_DIR}/project" ${program}
+                     --build-generator "${CMAKE_GENERATOR}" --build-noclean
+                     --build-options "-DCMAKE_CXX_COMPILER=${compiler}" "-DKokkos_DIR=${Kokkos_DIR}"
+                     "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Wshadow -Werror" -DCMAKE_CXX_EXTENSIONS=OFF
+                     -DCMAKE_CXX_SCAN_FOR_MODULES=OFF ${ARGN})
+    set_tests_properties(${name}.${program} PROPERTIES LABELS compiles)
+  endforeach()
+endfunction()
+
+# thalweg_add_pytest(<name> <pytest argument>...)
+function(thalweg_add_pytest name)
+  add_test(NAME ${name} COMMAND "${THALWEG_PYTHON}" -B -m pytest -q -rs --tb=short -p no:cacheprovider ${ARGN}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped(, [0-9]+ deselected)? in ")
 endfunction()
 
 thalweg_add_folders()

@@ -1,0 +1,1 @@
+thalweg_add_project_test(headers)
