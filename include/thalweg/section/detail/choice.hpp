@@ -32,7 +32,7 @@ struct Route {
   [[nodiscard]] Runs runs() const { return runs_of(to, from, from_place == Place::local ? to_side : from_side); }
 };
 
-/// Where one path overtakes another. docs/performance/section.md has the measurements.
+/// Where one path overtakes another. docs/performance.md has the measurements.
 struct Crossovers {
   /// The copy engine needs runs of this many bytes, and this many bytes a call.
   static constexpr std::int64_t engine_run = 1024;
