@@ -39,13 +39,23 @@ struct Weights {
   }
 };
 
+/// The type in which counts are added up.
+template <class Total>
+using CountFor = std::conditional_t<sizeof(Total) <= 4, std::uint32_t, std::uint64_t>;
+
+template <class Total>
+void require_countable(char const* call, std::uint64_t cells) {
+  using Limits = std::numeric_limits<Total>;
+  constexpr std::uint64_t most = (std::uint64_t{1} << lesser(Limits::digits, 63)) - Limits::is_integer;
+  if (cells > most) refuse(call, "the grid has ", cells, " cells, but the totals' type counts only to ", most);
+}
+
 template <Mode M, class Exec, class Direction, class Total, class Scratch>
 void count_upstream(Exec const& exec, Grid<Direction const> const& directions, Grid<Total> const& totals,
                     Workspace<Scratch>& workspace) {
-  using Count = std::conditional_t<sizeof(Total) <= 4, std::uint32_t, std::uint64_t>;
   Frame const frame = Frame::suiting(totals);
-  combine_downstream<M, Count>("flow::accumulate", exec, frame, frame(directions), Ones{}, Plus{}, frame(totals),
-                               Total{0}, workspace);
+  combine_downstream<M, CountFor<Total>>("flow::accumulate", exec, frame, frame(directions), Ones{}, Plus{},
+                                         frame(totals), Total{0}, workspace);
 }
 
 template <Mode M, class Exec, class Direction, class Weight, class Total, class Scratch>
@@ -68,11 +78,7 @@ void accumulate(Exec const& exec, Directions const& directions, Totals const& to
   detail::ProfilingRegion const region("thalweg::flow::accumulate");
   detail::require_valid_call<Exec>(call, "directions", directions, "totals", totals, options);
   detail::require_distinct(call, "directions", directions, "totals", totals);
-  using Limits = std::numeric_limits<detail::ValueOf<Totals>>;
-  constexpr std::uint64_t most = (std::uint64_t{1} << detail::lesser(Limits::digits, 63)) - Limits::is_integer;
-  if (directions.size() > most) {
-    detail::refuse(call, "the grid has ", directions.size(), " cells, but the totals' type counts only to ", most);
-  }
+  detail::require_countable<detail::ValueOf<Totals>>(call, directions.size());
   detail::count_upstream<detail::natural_mode<Exec>>(exec, detail::input_grid_of(directions), detail::grid_of(totals),
                                                      workspace);
 }

@@ -53,6 +53,18 @@ struct RelaxFlats {
     } while (count > 0 && count <= few_jobs);
   }
 
+  /// The distance at which the flood crosses the seam into a cell, if that is shorter than the cell's own.
+  KOKKOS_FORCEINLINE_FUNCTION static std::int64_t shorter_entry(std::int64_t const* distances, Side const& side,
+                                                                int i) {
+    std::int64_t const own = Atomics::peek(distances + side.own + i);
+    auto nearest = static_cast<std::uint64_t>(Flood::never);  // as unsigned, not_flat is further than all
+    for (std::int64_t const distance : read_facing(distances, side, i).distances) {
+      nearest = lesser(nearest, static_cast<std::uint64_t>(distance));
+    }
+    std::int64_t const entry = static_cast<std::int64_t>(nearest) + 1;
+    return entry < own ? entry : Flood::never;
+  }
+
  private:
   template <class Crew>
   KOKKOS_FUNCTION void visit(Crew const& crew, Local& local, std::uint32_t job, std::int64_t now) const {
@@ -110,18 +122,6 @@ struct RelaxFlats {
       facing.distances[k] = side.faces(j) ? Atomics::peek(distances + side.facing + j) : FlatMap::not_flat;
     });
     return facing;
-  }
-
-  /// The distance at which the flood crosses the seam into a cell, if that is shorter than the cell's own.
-  KOKKOS_FORCEINLINE_FUNCTION static std::int64_t shorter_entry(std::int64_t const* distances, Side const& side,
-                                                                int i) {
-    std::int64_t const own = Atomics::peek(distances + side.own + i);
-    auto nearest = static_cast<std::uint64_t>(Flood::never);  // as unsigned, not_flat is further than all
-    for (std::int64_t const distance : read_facing(distances, side, i).distances) {
-      nearest = lesser(nearest, static_cast<std::uint64_t>(distance));
-    }
-    std::int64_t const entry = static_cast<std::int64_t>(nearest) + 1;
-    return entry < own ? entry : Flood::never;
   }
 };
 

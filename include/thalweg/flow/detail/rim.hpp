@@ -21,6 +21,10 @@ struct Rim {
   int rows = 0;
   int columns = 0;
 
+  KOKKOS_FORCEINLINE_FUNCTION bool contains(LocalCell cell) const {
+    return cell.row >= 0 && cell.row < rows && cell.column >= 0 && cell.column < columns;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t own_count() const { return first_own(side_count); }
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t halo_count() const { return own_count() + 4; }
 
@@ -53,6 +57,12 @@ struct Rim {
     int const side = side_of_own(number);
     auto const position = static_cast<int>(number - first_own(side));
     return side < 2 ? LocalCell{side * (rows - 1), position} : LocalCell{position, (side - 2) * (columns - 1)};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION LocalCell halo_cell(std::int64_t number) const {
+    int const side = (number >= first_halo(1)) + (number >= first_halo(2) - 1) + (number >= first_halo(3) - 1);
+    auto const position = static_cast<int>(number - first_halo(side));
+    return side < 2 ? LocalCell{side == 0 ? -1 : rows, position} : LocalCell{position, side == 2 ? -1 : columns};
   }
 
   /// The halo cell straight out from an own one.
