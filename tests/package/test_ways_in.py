@@ -125,7 +125,8 @@ def test_a_git_repository_can_be_fetched(tmp_path: Path) -> None:
 
 
 @pytest.mark.skipif(not KOKKOS_SOURCE.is_dir(), reason="THALWEG_KOKKOS_SOURCE names no folder")
-def test_a_subdirectory_takes_the_projects_own_kokkos(tmp_path: Path) -> None:
+def test_a_subdirectory_takes_the_projects_own_kokkos(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.delenv("CXX")  # this Kokkos is Serial, whatever the build's compiler is for
     project = Project("subdirectory", tmp_path)
     (project.source / "kokkos").symlink_to(KOKKOS_SOURCE)
     copy_checkout(project.source / "thalweg")
