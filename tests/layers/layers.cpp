@@ -17,6 +17,7 @@ void check_network(Layers<Exec>& layers, Marks const& streams) {
   REQUIRE(difference(found.links, expected.links) == "");
   REQUIRE(layers.count == std::ranges::max(expected.links.cells));
   REQUIRE(difference(found.strahler, expected.strahler) == "");
+  REQUIRE(difference(layers.strahler_by_links(streams), expected.strahler) == "");
   REQUIRE(difference(found.shreve, expected.shreve) == "");
 }
 
@@ -109,6 +110,7 @@ TEMPLATE_LIST_TEST_CASE("Each layer equals its plain loop on random terrain", "[
     check_network(layers, streams);
     check_points(layers, totals, streams, sizes);
     check_surfaces(layers, streams, sizes);
+    REQUIRE(layers.workspace.bytes() <= flow::layer_scratch_bytes(layers.exec, rows, codes.columns));
   }
 }
 
@@ -131,6 +133,7 @@ TEMPLATE_LIST_TEST_CASE("A river with 100,000 tributaries takes few launches", "
     launches += std::string_view(label).starts_with("thalweg::flow::");
   });
   PlainNetwork const network = layers.network(Marks(2, length, 1));
+  CHECK(layers.strahler_by_links(Marks(2, length, 1))(1, length - 1) == 2);
   auto const [down, up] = layers.lengths();
   Kokkos::Tools::Experimental::set_begin_parallel_for_callback(nullptr);
 
@@ -157,8 +160,57 @@ TEMPLATE_LIST_TEST_CASE("A perfect binary tree of 256 sources has order 9", "[la
   Layers<TestType> layers(tree);
   PlainNetwork const network = layers.network(Marks(10, 256, 1));
   CHECK(network.strahler(9, 0) == 9);
+  CHECK(layers.strahler_by_links(Marks(10, 256, 1))(9, 0) == 9);
   CHECK(network.shreve(9, 0) == 256);
   CHECK(layers.count == 511);
+}
+
+TEMPLATE_LIST_TEST_CASE("Orders are right where streams from several tiles meet", "[layers]", Spaces) {
+  for (int seed = 0; seed < 3; ++seed) {
+    INFO("seed " << seed);
+    Dice dice(seed);
+    Codes const codes = seed == 0 ? one_long_river(400, 530) : random_spanning_tree(dice, 400, 530);
+    Layers<TestType> layers(codes, seed);
+    check_network(layers, tabulate<std::uint8_t>(400, 530, [&](int, int) { return seed < 2 || !dice.one_in(200); }));
+  }
+}
+
+TEST_CASE("A reach raises an order as its tributaries do one by one", "[layers]") {
+  using flow::detail::Meeting;
+  Dice dice(1);
+  for (int trial = 0; trial < 2000; ++trial) {
+    flow::detail::Reach reach;
+    unsigned const entering = 1 + dice.below(6);
+    unsigned order = entering;
+    for (int cell = 0; cell < 5; ++cell) {
+      std::vector<unsigned> donors{order};
+      unsigned meeting = Meeting::of_none;
+      for (int more = dice.below(4); more > 0; --more) {
+        meeting = Meeting::with_order(meeting, donors.emplace_back(1 + dice.below(2 + cell)));
+      }
+      order = std::ranges::max(donors);
+      order += static_cast<unsigned>(std::ranges::count(donors, order) > 1);
+      reach.extend(Meeting::awaited + meeting);
+      REQUIRE(reach(entering) == order);
+    }
+  }
+}
+
+TEMPLATE_LIST_TEST_CASE("strahler_order names a cell of a loop, and an unknown code", "[layers]", Spaces) {
+  Marks const all(400, 400, 1);
+  for (auto const& [height, width] : {std::pair(1, 1), {68, 68}, {300, 310}}) {
+    Layers<TestType> layers(with_loop(height, width), height);
+    try {
+      layers.strahler(all);
+      FAIL("nothing was thrown");
+    } catch (flow::LoopError const& error) {
+      CHECK(is_on_loop(layers.codes, error.cell));
+    }
+  }
+  Codes codes(400, 400, east);
+  codes(191, 300) = 8;
+  CHECK_THAT(message_of<flow::DirectionError>([&] { Layers<TestType>(codes).strahler(all); }),
+             ContainsSubstring("flow::strahler_order: the direction at row 191, column 300"));
 }
 
 TEMPLATE_LIST_TEST_CASE("A plane has its own slope in every cell, also at the edge", "[layers]", Spaces) {
@@ -204,9 +256,13 @@ TEMPLATE_LIST_TEST_CASE("Layers take at most 16 bytes a cell, and the same for a
     layers.basins();
     layers.lengths();
     layers.network(Marks(side, side, mark));
+    layers.strahler_by_links(Marks(side, side, mark));
+    CHECK(layers.for_links.bytes() <= 16 * side * side);
     return layers.workspace.bytes();
   };
   std::size_t const most = bytes_for(Codes(side, side, -1), 1);
+  CHECK(most <= flow::layer_scratch_bytes(TestType(), side, side));
+  CHECK(flow::layer_scratch_bytes(TestType(), 4 * side, 4 * side) <= 16 * 16 * side * side);
   CHECK(most <= 16 * side * side);
   CHECK(bytes_for(one_long_river(side, side), 0) == most);
 }

@@ -37,6 +37,27 @@ inline Codes one_long_river(int rows, int columns) {
   });
 }
 
+/// Grows from the middle, mostly at the newest cells, so its rivers wind to and fro across every seam.
+inline Codes random_spanning_tree(Dice& dice, int rows, int columns) {
+  Codes directions(rows, columns, -2);
+  directions(rows / 2, columns / 2) = -1;
+  std::vector<RowAndColumn> tips{{rows / 2, columns / 2}};
+  while (!tips.empty()) {
+    if (dice.one_in(20)) std::swap(tips[dice.below(static_cast<int>(tips.size()))], tips.back());
+    auto const [r, c] = tips.back();
+    std::size_t const before = tips.size();
+    for (int turn = 0, first = dice.below(8); turn < 8 && tips.size() == before; ++turn) {
+      int const k = (first + turn) % 8;
+      RowAndColumn const donor(r - southward[k], c - eastward[k]);
+      if (!directions.contains(donor.first, donor.second) || directions(donor.first, donor.second) != -2) continue;
+      directions(donor.first, donor.second) = static_cast<std::int8_t>(k);
+      tips.push_back(donor);
+    }
+    if (tips.size() == before) tips.pop_back();
+  }
+  return directions;
+}
+
 /// Everything flows east, but for a clockwise loop around the rectangle of this size whose corner is (60, 60).
 inline Codes with_loop(int height, int width) {
   Codes directions(400, 400, east);

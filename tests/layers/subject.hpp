@@ -28,6 +28,7 @@ struct Layers {
   Exec exec{};
   flow::Options<Exec> options{};
   Workspace<Exec> workspace{};
+  Workspace<Exec> for_links{};
   std::int64_t count = 0;  ///< what the last call returned
 
   explicit Layers(Codes const& directions, int seed = 0) : dice(seed), codes(directions), placed(place(directions)) {}
@@ -80,10 +81,23 @@ struct Layers {
     auto const directions = placed.view();
     return {result_of<int>(
                 [&](auto const& out) { count = flow::links(exec, directions, mask.view(), out, options, workspace); }),
-            result_of<int>(
-                [&](auto const& out) { flow::strahler_order(exec, directions, mask.view(), out, options, workspace); }),
-            result_of<int>(
-                [&](auto const& out) { flow::shreve_order(exec, directions, mask.view(), out, options, workspace); })};
+            strahler(marks), result_of<int>([&](auto const& out) {
+              flow::shreve_order(exec, directions, mask.view(), out, options, workspace);
+            })};
+  }
+
+  /// With the GPU's algorithm, on a host too.
+  Table<int> strahler_by_links(Marks const& marks) {
+    return result_of<int>([&](auto const& out) {
+      flow::detail::find_strahler_orders<flow::detail::Mode::team>("flow::strahler_order", exec, placed.view(),
+                                                                   place(marks).view(), out, options, for_links);
+    });
+  }
+
+  Table<int> strahler(Marks const& marks) {
+    return result_of<int>([&](auto const& out) {
+      flow::strahler_order(exec, placed.view(), place(marks).view(), out, options, workspace);
+    });
   }
 
   std::pair<Table<double>, Table<double>> lengths() {

@@ -4,6 +4,7 @@
 // row that it starts in. Nodata cells get NaN. The sums repeat exactly on one backend, whatever its thread count.
 
 #include <concepts>
+#include <cstdint>
 
 #include "detail/layer.hpp"
 
@@ -13,17 +14,18 @@ namespace detail {
 template <class Direction>
 struct StepLength {
   Grid<Direction const> directions;
-  RowSizes sizes;
+  RowSizes::Size const* sizes;  // always in memory, as a choice in the loop keeps it from vectorising
+  std::int64_t sizes_a_row;
 
   template <bool IsInner>
   KOKKOS_FORCEINLINE_FUNCTION double operator()(Around<IsInner> const& cell) const {
     Direction const direction = directions(cell.row, cell.column);
-    int const k = static_cast<int>(direction & 7);
-    int const flows = (direction == k) & (cell(directions, row_step(k), column_step(k), no_data) != no_data);
-    int const straight = flows & ~k;
-    auto const size = sizes(cell.row);
+    bool const flows = cell.leads_on(direction, directions);
+    auto const& size = sizes[cell.row * sizes_a_row];
     // Products with 0 and 1, as a branch on the direction would be mispredicted.
-    return (flows & k) * size.diagonal + (straight & ~k >> 1) * size.dx + (straight & k >> 1) * size.dy;
+    int const diagonal = flows & direction;
+    int const straight = flows & ~direction;
+    return diagonal * size.diagonal + (straight & ~direction >> 1) * size.dx + (straight & direction >> 1) * size.dy;
   }
 };
 
@@ -31,13 +33,11 @@ struct Larger {
   KOKKOS_FORCEINLINE_FUNCTION double operator()(double a, double b) const { return greater(a, b); }
 };
 
-struct Difference {
-  Grid<double const> from;
-  Grid<double const> taken;
+/// Turns a cell's length to the outlet into what the farthest cell upstream has more.
+struct StoreExcess {
+  static constexpr bool keeps_order = true;
 
-  KOKKOS_FORCEINLINE_FUNCTION double operator()(int row, int column) const {
-    return from(row, column) - taken(row, column);
-  }
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(double& length, double farthest) const { length = farthest - length; }
 };
 
 template <class Exec, class Directions, class Lengths, class Space>
@@ -49,8 +49,14 @@ void require_valid_lengths(char const* call, Directions const& directions, Lengt
 
 template <class Exec, class Direction, class Scratch, class Space>
 void sum_steps(Flow<Exec, Direction, Scratch> const& flow, Grid<double> const& lengths, Options<Space> const& options) {
-  map_cells(flow.exec, "thalweg::flow::steps", lengths,
-            StepLength<Direction>{flow.directions, RowSizes::from(flow.exec, options, flow.workspace)});
+  RowSizes const sizes = RowSizes::from(flow.exec, options, flow.workspace);
+  StepLength<Direction> steps{flow.directions, sizes.of_row, 1};
+  if (sizes.of_row == nullptr) {
+    auto* const common = carve(flow.exec, flow.workspace, [](Arena& arena) { return arena.take<RowSizes::Size>(1); });
+    assign(flow.exec, common, 1, sizes.common);
+    steps = {flow.directions, common, 0};
+  }
+  map_cells(flow.exec, "thalweg::flow::steps", lengths, steps);
   flow.upstream(lengths.read_only(), Plus{}, lengths, not_a_number<double>);
 }
 
@@ -82,12 +88,7 @@ void longest_path(Exec const& exec, Directions const& directions, Lengths const&
   auto const flow = flow_along(call, exec, input_grid_of(directions), workspace);
   auto const results = grid_of(lengths);
   sum_steps(flow, results, options);
-  auto const farthest = carve(exec, workspace, [&](Arena& arena) {
-    arena.take<unsigned char>(downstream_bytes<double>(exec, results));
-    return take_grid<double>(arena, results);
-  });
-  flow.downstream(results.read_only(), Larger{}, farthest, 0.0);
-  map_cells(exec, "thalweg::flow::longest_path", results, Difference{farthest.read_only(), results.read_only()});
+  flow.template downstream<StoreExcess>(results.read_only(), Larger{}, results, 0.0);
 }
 
 }  // namespace thalweg::flow

@@ -6,9 +6,24 @@
 
 #include "accumulate.hpp"
 #include "fill.hpp"
+#include "lengths.hpp"
 #include "route.hpp"
+#include "streams.hpp"
 
 namespace thalweg::flow {
+namespace detail {
+
+/// The more that `bytes(grid)` gives, for a row-major and a column-major grid of this size without data.
+template <class Bytes>
+std::size_t most_in_any_layout(char const* call, std::uint64_t rows, std::uint64_t columns, Bytes const& bytes) {
+  require_within_limits(call, rows, columns);
+  auto const with_strides = [&](int of_rows, int of_columns) {
+    return bytes(Grid<char>{nullptr, of_rows, of_columns, static_cast<int>(rows), static_cast<int>(columns)});
+  };
+  return std::max(with_strides(2, 1), with_strides(1, 2));
+}
+
+}  // namespace detail
 
 /// The most scratch memory that `receivers`, `fill`, `route` or `accumulate` needs for a grid of this size,
 /// whatever its heights, layout and options. A Workspace that has reserved it never grows in those calls.
@@ -16,20 +31,30 @@ template <class Height, ExecutionSpace Exec>
 std::size_t scratch_bytes(Exec const& exec, std::uint64_t rows, std::uint64_t columns) {
   using namespace detail;
   constexpr Mode mode = natural_mode<Exec>;
-  require_within_limits("flow::scratch_bytes", rows, columns);
-  auto const in_frame = [&](bool column_major) {
-    Grid<Height> const given{nullptr, column_major ? 1 : 2, column_major ? 2 : 1, static_cast<int>(rows),
-                             static_cast<int>(columns)};
-    Grid<Height> const grid = Frame::suiting(given)(given);
-    using Sums = DownstreamPass<mode, std::int8_t, double, Plus, Ones>;
+  return most_in_any_layout("flow::scratch_bytes", rows, columns, [&](Grid<char> const& given) {
+    Grid<char> const grid = Frame::suiting(given)(given);
     return std::max(
         {measure_scratch([&](Arena& arena) { FillStages<Height, mode>::take(exec, arena, grid.rows, grid.columns); }),
          measure_scratch(
              [&](Arena& arena) { RouteStages<Height, mode>::take(exec, arena, grid.rows, grid.columns, rows); }),
-         measure_scratch(
-             [&](Arena& arena) { take_downstream_scratch<Sums>(exec, arena, grid.rows, grid.columns, Plus{}); })});
-  };
-  return std::max(in_frame(false), in_frame(true));
+         downstream_bytes<float>(exec, given), downstream_bytes<double>(exec, given)});
+  });
+}
+
+/// The same for the layers, but for `combine_downstream` and `carry_upstream`, whose need follows their value's size.
+template <ExecutionSpace Exec>
+std::size_t layer_scratch_bytes(Exec const& exec, std::uint64_t rows, std::uint64_t columns) {
+  using namespace detail;
+  return most_in_any_layout("flow::layer_scratch_bytes", rows, columns, [&](Grid<char> const& grid) {
+    // Narrower values have larger tiles, so either width may take more.
+    std::size_t const operations =
+        std::max({upstream_bytes<float>(exec, grid), upstream_bytes<double>(exec, grid),
+                  downstream_bytes<float>(exec, grid), downstream_bytes<double>(exec, grid)});
+    return std::max({measure_scratch([&](Arena& arena) { NetworkScratch::take(arena, operations, grid); }),
+                     measure_scratch([&](Arena& arena) { Strahler<natural_mode<Exec>>::take(exec, arena, grid); }),
+                     measure_scratch([&](Arena& arena) { arena.take<RowSizes::Size>(rows); }),
+                     downstream_bytes<double, StoreExcess>(exec, grid)});
+  });
 }
 
 }  // namespace thalweg::flow

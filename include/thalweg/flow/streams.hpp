@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "detail/network.hpp"
+#include "detail/strahler.hpp"
 
 namespace thalweg::flow {
 namespace detail {
@@ -64,22 +64,9 @@ template <ExecutionSpace Exec, DirectionRaster Directions, detail::MaskRaster St
           class Space = Exec, detail::AnyWorkspace Scratch = Workspace<Exec>>
 void strahler_order(Exec const& exec, Directions const& directions, Streams const& streams, Orders const& orders,
                     Options<Space> const& options = {}, Scratch&& workspace = {}) {
-  using namespace detail;
-  constexpr char const* call = "flow::strahler_order";
-  ProfilingRegion const region("thalweg::flow::strahler_order");
-  auto const results = unsigned_grid_of(orders);
-  auto scratch = prepare_network(call, exec, directions, streams, "orders", orders, options, workspace,
-                                 [&](Arena& arena) { return StrahlerScratch::take(exec, arena, results); });
-  Network const network = scratch.network.read_only();
-  std::int64_t const count = number_links(exec, scratch);
-  if (count > LinkForest::most_links)
-    refuse(call, "there are ", count, " links; the limit is ", LinkForest::most_links);
-
-  label_upstream(flow_along(call, exec, network, workspace), scratch.numbering, scratch.links);
-  launch(exec, "thalweg::flow::strahler::join", ceil_div(network.cells(), Numbering::word_bits),
-         JoinLinks{network, scratch.numbering, scratch.links.read_only(), scratch.forest.next});
-  scratch.forest.solve(exec, count);
-  map_cells(exec, "thalweg::flow::strahler::write", results, OrderOfLink{scratch.links.read_only(), scratch.forest});
+  detail::ProfilingRegion const region("thalweg::flow::strahler_order");
+  detail::find_strahler_orders<detail::natural_mode<Exec>>("flow::strahler_order", exec, directions, streams, orders,
+                                                           options, workspace);
 }
 
 /// Shreve's magnitude: the number of sources that drain through a cell. Its type must hold the count of all sources.

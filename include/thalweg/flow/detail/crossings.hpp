@@ -71,8 +71,26 @@ struct TileLinks {
 
   /// Ends with a sync. An unknown code ends its path and is reported.
   template <class Crew, class Direction>
-  KOKKOS_FUNCTION void load(Crew const& crew, Grid<Direction const> const& directions, Frame const frame,
-                            Tile const& tile, Faults* faults) {
+  KOKKOS_FORCEINLINE_FUNCTION void load(Crew const& crew, Grid<Direction const> const& directions, Frame frame,
+                                        Tile const& tile, Faults* faults) {
+    if constexpr (Crew::alone) {
+      load_alone(directions, frame, tile, faults);
+    } else {
+      load_with(crew, directions, frame, tile, faults);
+    }
+  }
+
+ private:
+  /// Compiled once for all the passes over such tiles.
+  template <class Direction>
+  [[gnu::flatten]] THALWEG_NOINLINE KOKKOS_FUNCTION void load_alone(Grid<Direction const> directions, Frame frame,
+                                                                    Tile tile, Faults* faults) {
+    load_with(Solo{}, directions, frame, tile, faults);
+  }
+
+  template <class Crew, class Direction>
+  KOKKOS_FUNCTION void load_with(Crew const& crew, Grid<Direction const> const& directions, Frame const frame,
+                                 Tile const& tile, Faults* faults) {
     constexpr int width = Tiles::tile_columns;
     using Short = std::int16_t;
     auto const is_unknown = [](Direction direction) { return (direction < no_data) | (direction > 7); };
@@ -105,7 +123,6 @@ struct TileLinks {
     end_paths_at_rim(crew, tile);
   }
 
- private:
   template <class Crew>
   KOKKOS_FUNCTION void end_paths_at_rim(Crew const& crew, Tile const& tile) {
     auto const trim = [&](int r, int c) {

@@ -4,7 +4,7 @@
 // each tile again with its inflows.
 
 #include <cstdint>
-#include <utility>
+#include <tuple>
 
 #include "downstream_gather.hpp"
 
@@ -39,10 +39,14 @@ struct WriteTotals : Pass {
         crew.sync();
       });
     });
-    totals.combine(crew, tile, forest.operation);
+    if constexpr (Pass::keeps_order) {
+      totals.repeat(Pass::order_in(tile), tile.rows * tile.columns, forest.operation);
+    } else {
+      totals.combine(crew, tile, forest.operation);
+    }
     each_in_window<Tiles::tile_columns>(crew, results, tile.top, tile.left, tile.rows, [&](int r, int c, Total& out) {
       auto const total = static_cast<Total>(totals.values[Tiles::at(r, c)]);
-      out = totals.links.next[Tiles::at(r, c)] == Links::hole ? blank : total;
+      typename Pass::Store{}(out, totals.links.next[Tiles::at(r, c)] == Links::hole ? blank : total);
     });
   }
 };
@@ -60,21 +64,23 @@ template <class Pass, class Exec, class Combine>
 auto take_downstream_scratch(Exec const& exec, Arena& arena, int rows, int columns, Combine const& operation) {
   typename Pass::Tiles const tiling{rows, columns};
   auto const forest = decltype(Pass::forest)::take(arena, tiling.slots(), operation);
-  return std::pair(forest, Slabs::take<Pass>(exec, arena, tiling.tiles()));
+  auto* const orders = arena.take<std::uint16_t>(Pass::keeps_order ? std::int64_t{rows} * columns : 0);
+  return std::tuple(forest, orders, Slabs::take<Pass>(exec, arena, tiling.tiles()));
 }
 
 /// Sets each result to the combination of the source's values over the cell and all that drain through it.
 /// `operation` is associative and commutative. The grids and the source are in `frame`.
-template <Mode M, class Value, class Exec, class Direction, class Source, class Combine, class Total, class Scratch>
+template <Mode M, class Value, class Store = StoreTotals, class Exec, class Direction, class Source, class Combine,
+          class Total, class Scratch>
 void combine_downstream(char const* call, Exec const& exec, Frame frame, Grid<Direction const> const& directions,
                         Source const& source, Combine const& operation, Grid<Total> const& results, Total blank,
                         Workspace<Scratch>& workspace) {
-  using Pass = DownstreamPass<M, Direction, Value, Combine, Source>;
+  using Pass = DownstreamPass<M, Direction, Value, Combine, Source, Store>;
   if (directions.cells() == 0) return;
-  auto const [forest, slabs] = carve(exec, workspace, [&](Arena& arena) {
+  auto const [forest, orders, slabs] = carve(exec, workspace, [&](Arena& arena) {
     return take_downstream_scratch<Pass>(exec, arena, directions.rows, directions.columns, operation);
   });
-  Pass pass{directions, frame, {directions.rows, directions.columns}, source, forest};
+  Pass pass{directions, frame, {directions.rows, directions.columns}, source, forest, orders};
   auto const tiling = pass.tiling;
 
   assign(exec, forest.tally, 1, {});

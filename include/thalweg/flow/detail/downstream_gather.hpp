@@ -7,13 +7,26 @@
 
 namespace thalweg::flow::detail {
 
+/// How a pass ends: `store(result, total)`. If it `keeps_order`, a CPU notes the order of each tile's cells in 2 bytes
+/// a cell, where it would otherwise find it twice.
+struct StoreTotals {
+  static constexpr bool keeps_order = false;
+
+  template <class Total>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Total& result, Total const& total) const {
+    result = total;
+  }
+};
+
 /// What both passes over the tiles share. A Source has `each<Columns>(crew, tile, put)`, which shares out
 /// `put(row, column, value)` over a tile's cells.
-template <Mode M, class Direction, class Value, class Combine, class Source>
+template <Mode M, class Direction, class Value, class Combine, class Source, class Ending = StoreTotals>
 struct DownstreamPass {
   using Tiles = DownstreamTiles<Value, M>;
   using Totals = TileTotals<Tiles, Value>;
   using Links = typename Totals::Links;
+  using Store = Ending;
+  static constexpr bool keeps_order = M == Mode::solo && Store::keeps_order;
   static constexpr int threads = 256;
   static constexpr int entries_a_side = Tiles::longest_side + 2;
 
@@ -27,6 +40,11 @@ struct DownstreamPass {
   Tiles tiling;
   Source source;
   CrossingForest<Value, Combine, M> forest;
+  std::uint16_t* orders;
+
+  KOKKOS_FUNCTION std::uint16_t* order_in(Tile const& tile) const {
+    return orders + std::int64_t{tile.top} * tiling.columns + std::int64_t{tile.left} * tile.rows;
+  }
 
   template <class Crew>
   KOKKOS_FUNCTION void load(Crew const& crew, Totals& totals, Tile const& tile) const {
@@ -60,6 +78,7 @@ struct GatherCrossings : Pass {
       });
       return;
     }
+    if constexpr (Pass::keeps_order) memcpy(Pass::order_in(tile), totals.order, done * sizeof(std::uint16_t));
     tiling.each_slot(crew, tile, [&](Side const& side, int, int i) {
       forest.own[side.own + i] = totals.values[Tiles::at(side.row(i), side.column(i))];
       forest.first_child[side.own + i] = no_slot;
@@ -115,7 +134,7 @@ struct GatherCrossings : Pass {
     THALWEG_UNROLL(1)
     for (int number = 0; number < side_count; ++number) {
       bool const horizontal = number < 2;
-      int const far = horizontal ? Tiles::tile_rows - 1 : Tiles::tile_columns - 1;
+      int const far = horizontal ? tile.rows - 1 : tile.columns - 1;
       if ((horizontal ? r : c) != number % 2 * far) continue;
       Side const side = tiling.side(tile, number);
       std::int64_t const slot = side.own + (horizontal ? c : r);

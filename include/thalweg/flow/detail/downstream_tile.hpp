@@ -44,6 +44,15 @@ struct TileTotals {
     }
   }
 
+  /// As `combine` for a crew of one, given the `order` that it left for the same links.
+  template <class Combine>
+  KOKKOS_FORCEINLINE_FUNCTION void repeat(std::uint16_t const* cells, int count, Combine const& operation) {
+    for (int i = 0; i < count; ++i) {
+      std::uint16_t const receiver = links.next[cells[i]];
+      if (Links::is_cell(receiver)) values[receiver] = operation(values[receiver], values[cells[i]]);
+    }
+  }
+
  private:
   KOKKOS_FORCEINLINE_FUNCTION static constexpr int step(int direction) {
     return Frame{}.offset(direction, Tiles::pitch);

@@ -87,12 +87,13 @@ struct Flow {
                                  workspace);
   }
 
-  template <class Value, class Combine>
+  template <class Store = StoreTotals, class Value, class Combine>
   void downstream(Grid<Value const> const& values, Combine const& operation, Grid<Value> const& results,
                   Value blank) const {
     Frame const frame = Frame::suiting(results);
-    detail::combine_downstream<mode, Value>(call, exec, frame, frame(directions), GivenValues<Value>{frame(values)},
-                                            operation, frame(results), blank, workspace);
+    detail::combine_downstream<mode, Value, Store>(call, exec, frame, frame(directions),
+                                                   GivenValues<Value>{frame(values)}, operation, frame(results), blank,
+                                                   workspace);
   }
 };
 
@@ -111,10 +112,10 @@ std::size_t upstream_bytes(Exec const& exec, Grid<Model> const& model) {
       [&](Arena& arena) { take_upstream_scratch<Pass>(exec, arena, grid.rows, grid.columns, Plus{}); });
 }
 
-template <class Value, class Exec, class Model>
+template <class Value, class Store = StoreTotals, class Exec, class Model>
 std::size_t downstream_bytes(Exec const& exec, Grid<Model> const& model) {
   auto const grid = Frame::suiting(model)(model);
-  using Pass = DownstreamPass<natural_mode<Exec>, std::int8_t, Value, Plus, Ones>;
+  using Pass = DownstreamPass<natural_mode<Exec>, std::int8_t, Value, Plus, Ones, Store>;
   return measure_scratch(
       [&](Arena& arena) { take_downstream_scratch<Pass>(exec, arena, grid.rows, grid.columns, Plus{}); });
 }

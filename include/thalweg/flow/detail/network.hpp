@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "link_forest.hpp"
+#include "numbering.hpp"
 
 namespace thalweg::flow::detail {
 
@@ -51,22 +51,6 @@ struct NetworkScratch {
   }
 };
 
-struct StrahlerScratch : NetworkScratch {
-  Grid<LinkForest::Id> links;
-  LinkForest forest;
-
-  /// The forest is needed last, so it lies at the front too, and its spare list on the network.
-  template <class Exec, class Model>
-  static StrahlerScratch take(Exec const& exec, Arena& arena, Grid<Model> const& model) {
-    Arena front = arena;
-    LinkForest forest = LinkForest::take(front, lesser<std::int64_t>(model.cells(), LinkForest::most_links));
-    auto const scratch =
-        NetworkScratch::take(arena, greater(upstream_bytes<LinkForest::Id>(exec, model), front.bytes()), model);
-    forest.spare = reinterpret_cast<LinkForest::Id*>(scratch.network.data);
-    return {scratch, take_grid<LinkForest::Id>(arena, model), forest};
-  }
-};
-
 struct StartsStream {
   Network network;
 
@@ -95,35 +79,5 @@ std::int64_t number_links(Exec const& exec, NetworkScratch const& scratch) {
   return number_cells(exec, scratch.numbering, scratch.marks,
                       EndsPath<std::int8_t>{network, scratch.reaches.read_only()});
 }
-
-/// Sets `next` for the links that end at the chosen cells of one word.
-struct JoinLinks {
-  Network network;
-  Numbering numbering;
-  Grid<LinkForest::Id const> links;
-  LinkForest::Id* next;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t word) const {
-    auto link = static_cast<LinkForest::Id>(numbering.before[word]);
-    auto row = static_cast<int>(word * Numbering::word_bits / network.columns);
-    auto first_column = static_cast<int>(word * Numbering::word_bits % network.columns);
-    for (std::uint64_t ends = numbering.words[word]; ends != 0; ends &= ends - 1) {
-      for (; first_column + bits::trailz(ends) >= network.columns; ++row) first_column -= network.columns;
-      Around<false> const cell{row, first_column + bits::trailz(ends)};
-      int const direction = network(cell.row, cell.column);
-      next[++link] =
-          direction < 0 ? LinkForest::none : cell(links, row_step(direction), column_step(direction), LinkForest::none);
-    }
-  }
-};
-
-struct OrderOfLink {
-  Grid<LinkForest::Id const> links;
-  LinkForest forest;
-
-  KOKKOS_FORCEINLINE_FUNCTION LinkForest::Id operator()(int row, int column) const {
-    return forest.order_of(links(row, column));
-  }
-};
 
 }  // namespace thalweg::flow::detail
