@@ -28,14 +28,14 @@ std::vector<Cell> heads_of(StreamNetwork const& network, Raster<double> const& a
 
 /// A link from its head to the head of the next, so that the lines meet. Its vertices are where it turns.
 struct Course {
-  OGRLineString line;
+  std::unique_ptr<OGRLineString> line = std::make_unique<OGRLineString>();
   Cell last;
   std::int64_t next_link = 0;
   double metres = 0;
 
   Course(Cell head, Labels const& links, Directions const& directions, Grid const& grid, Ground const& ground)
       : last(head) {
-    auto const add = [&](Cell cell) { line.addPoint(grid.centre_of(cell).x, grid.centre_of(cell).y); };
+    auto const add = [&](Cell cell) { line->addPoint(grid.centre_of(cell).x, grid.centre_of(cell).y); };
     add(head);
     Cell cell = head;
     while (links[cell] == links[head] && directions[cell] >= 0) {
@@ -112,7 +112,7 @@ class Tracing {
     double metres = 0;
     int highest_order = 0;
     for (Cell const head : heads_of(network, routed_.areas)) {
-      Course const course(head, network.links, routed_.directions, grid_, ground_);
+      Course course(head, network.links, routed_.directions, grid_, ground_);
       Attributes attributes{{"link", std::int64_t{network.links[head]}},
                             {"next_link", Reference{course.next_link}},
                             {"strahler", std::int64_t{network.strahler[head]}},
@@ -121,7 +121,7 @@ class Tracing {
                             {"area_km2", routed_.areas[course.last] / 1e6}};
       if (routed_.weights.size() > 0) attributes.emplace_back("weight", routed_.weights[course.last]);
       if (network.links[head] == 1) package.begin_layer("streams", wkbLineString, attributes);
-      package.add(course.line, attributes);
+      package.add(std::move(course.line), attributes);
       metres += course.metres;
       highest_order = std::max<int>(highest_order, network.strahler[head]);
     }
@@ -148,8 +148,10 @@ void streams(Arguments const& arguments, Report& report) {
   report.progress().begin("read");
   Inputs const inputs(arguments, report);
   report.progress().expect(routing_steps(inputs) + 7);
-  int const mask_and_network = 1 + 9 - bytes_per_value(inputs.main);  // the heights are gone by then
-  within_memory(inputs.subject(), routing_bytes(inputs, mask_and_network + layer_scratch_per_cell),
+  // Beside the mask come the flood heights, and then the network in place of all heights.
+  int const height = bytes_per_value(inputs.main);
+  int const layers = 1 + std::max(height, 9 - height) + layer_scratch_per_cell(inputs.main.grid());
+  within_memory(inputs.subject(), routing_bytes(inputs, layers),
                 [&] { Tracing(arguments, inputs, report).run(arguments.min_area.value_or(0)); });
 }
 

@@ -68,16 +68,16 @@ void summarise(std::vector<Catchment> const& catchments, Routed const& routed, G
 void write_vectors(Outputs const& outputs, Catchments const& catchments, Routed const& routed, Grid const& grid,
                    Report& report) {
   GeoPackage package(outputs, "watershed.gpkg", grid, report);
-  auto const outlines = outlines_of(catchments.labels, std::ssize(catchments.all), grid);
+  Outlines const outlines(catchments.labels);
   Attributes const model = attributes_of(catchments.all.front(), routed, grid);
   package.begin_layer("watersheds", wkbMultiPolygon, model);
   for (Catchment const& catchment : catchments.all) {
-    package.add(outlines[catchment.gauge.number - 1], attributes_of(catchment, routed, grid));
+    package.add(shape_of(outlines, catchment.gauge.number, grid), attributes_of(catchment, routed, grid));
   }
   package.begin_layer("gauges", wkbPoint, model);
   for (Catchment const& catchment : catchments.all) {
     Point const place = grid.centre_of(catchment.outlet);
-    package.add(OGRPoint(place.x, place.y), attributes_of(catchment, routed, grid));
+    package.add(std::make_unique<OGRPoint>(place.x, place.y), attributes_of(catchment, routed, grid));
   }
   package.close();
 }
@@ -113,8 +113,9 @@ void watershed(Arguments const& arguments, Report& report) {
   report.progress().begin("read");
   Inputs const inputs(arguments, report);
   report.progress().expect(routing_steps(inputs) + 4);
-  int const labels_and_streams = 4 + 1;
-  within_memory(inputs.subject(), routing_bytes(inputs, labels_and_streams), [&] { run(arguments, inputs, report); });
+  // The labels, and the streams or the outlines' marks, come in place of the heights.
+  int const layers = 4 + 1 - bytes_per_value(inputs.main) + layer_scratch_per_cell(inputs.main.grid());
+  within_memory(inputs.subject(), routing_bytes(inputs, layers), [&] { run(arguments, inputs, report); });
 }
 
 }  // namespace terrain

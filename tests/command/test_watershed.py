@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from harness import SAMPLE, UTM, grid, load, receivers_of, refusal, rough_terrain, route, save, start
 from numpy.testing import assert_array_equal
+from osgeo import gdal, ogr
 from vectors import features, place, watershed
 
 VALLEY = grid("9 8 9 / 8 6 8 / 7 4 7 / 6 2 6")
@@ -68,6 +69,71 @@ def test_nested_watersheds_equal_a_walk_down_each_path(tmp_path, transform):
         assert outline["shape"].GetSpatialReference().GetAuthorityCode(None) == "32616"
         assert outline["shape"].Contains(point["shape"]) == (gauge["gauge"] != len(cells))
     assert f"gauge {len(cells)} shares its cell with gauge 1" in result.warnings
+
+
+def many_gauges(folder, count):
+    """On noise with holes, where watersheds enclose each other and touch at corners."""
+    random = np.random.default_rng(count)
+    heights = np.where(random.random((150, 170)) < 0.03, np.nan, random.random((150, 170)))
+    cells = random.choice(np.argwhere(heights >= 0), count)
+    (folder / "gauges.csv").write_text("x,y\n" + "\n".join(place(*cell + 0.5) for cell in cells))
+    flags = ("--gauges", folder / "gauges.csv", "--snap", 2, "--nodata-is-wall")
+    return watershed(save(folder / "dem.tif", heights), *flags)
+
+
+@pytest.mark.parametrize("count", [30, 600])
+def test_outlines_are_valid_and_equal_those_of_gdal(tmp_path, count):
+    result = many_gauges(tmp_path, count)
+    raster = gdal.Open(str(result.path("watershed")))
+    store = ogr.GetDriverByName("Memory").CreateDataSource("")
+    pieces = store.CreateLayer("pieces")
+    pieces.CreateField(ogr.FieldDefn("gauge", ogr.OFTInteger))
+    gdal.Polygonize(raster.GetRasterBand(1), raster.GetRasterBand(1).GetMaskBand(), pieces, 0)
+    expected = [ogr.Geometry(ogr.wkbMultiPolygon) for _ in range(count)]
+    for piece in pieces:
+        expected[piece["gauge"] - 1].AddGeometry(piece.GetGeometryRef())
+
+    shapes = [outline["shape"] for outline in features(result, "watershed", "watersheds")]
+    assert any(part.GetGeometryCount() > 1 for shape in shapes for part in shape)
+    for shape, theirs in zip(shapes, expected, strict=True):
+        assert shape.IsValid()
+        assert shape.GetGeometryCount() == theirs.GetGeometryCount()
+        assert shape.SymDifference(theirs).IsEmpty()
+
+
+@pytest.mark.parametrize("count", [1, 51, 52, 3000])  # a node holds 51
+def test_the_spatial_index_is_sound_and_follows_edits(tmp_path, count):
+    package = ogr.Open(str(many_gauges(tmp_path, count).folder / "watershed.gpkg"), update=True)
+
+    def ask(query):
+        rows = package.ExecuteSQL(query)
+        answer = rows.GetNextFeature().GetField(0)
+        package.ReleaseResultSet(rows)
+        return answer
+
+    for name in ("watersheds", "gauges"):
+        assert ask(f"SELECT HasSpatialIndex('{name}', 'geom')") == 1
+        for edit in (
+            "SELECT 1 FROM {0} WHERE 0",
+            "INSERT INTO {0} (geom) SELECT geom FROM {0} WHERE fid < 100",
+            "UPDATE {0} SET geom = (SELECT geom FROM {0} WHERE fid = 1) WHERE fid % 7 = 0",
+            "UPDATE {0} SET fid = fid + 10000 WHERE fid % 5 = 0",
+            "UPDATE {0} SET geom = NULL WHERE fid % 11 = 0",
+            "DELETE FROM {0} WHERE fid % 3 = 0",
+        ):
+            package.ReleaseResultSet(package.ExecuteSQL(edit.format(name)))
+            assert ask(f"SELECT rtreecheck('rtree_{name}_geom')") == "ok"
+            gaps = "ST_MinX(geom) - minx, maxx - ST_MaxX(geom), ST_MinY(geom) - miny, maxy - ST_MaxY(geom)"
+            fitting = f"{name} JOIN rtree_{name}_geom ON id = fid WHERE min({gaps}) >= 0 AND max({gaps}) < 1"
+            shapes = ask(f"SELECT count(*) FROM {name} WHERE NOT ST_IsEmpty(geom)")
+            assert ask(f"SELECT count(*) FROM {fitting}") == ask(f"SELECT count(*) FROM rtree_{name}_geom") == shapes
+
+
+@pytest.mark.parametrize("words", [("watershed", "--at", "45,45"), ("streams", "--min-area", 1)])
+def test_a_grid_too_large_for_the_memory_is_refused_at_once(tmp_path, words):
+    band = '<VRTRasterBand dataType="Float32"/>'
+    (tmp_path / "dem.vrt").write_text(f'<VRTDataset rasterXSize="900000" rasterYSize="900000">{band}</VRTDataset>')
+    assert " bytes (" in refusal(tmp_path, *words, "dem.vrt", "-o", "out", timeout=20)
 
 
 def test_only_a_watershed_that_reaches_an_edge_or_a_gap_gets_that_warning(tmp_path):

@@ -1,6 +1,7 @@
 #include "compute/catchments.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace terrain {
 namespace {
@@ -9,14 +10,13 @@ namespace {
 constexpr double much_larger = 10;
 constexpr int just_beside = 3;
 
-/// Warns of the first few catchments for which `complaint` gives words, and counts the rest.
-template <class Complaint>
-void warn_of(std::vector<Catchment> const& catchments, Report& report, Complaint const& complaint) {
+/// Warns of the first few catchments for which a `complaint` `holds`, and counts the rest.
+template <class Holds, class Complaint>
+void warn_of(std::vector<Catchment> const& catchments, Report& report, Holds const& holds, Complaint const& complaint) {
   constexpr std::int64_t most = 5;
   std::int64_t count = 0;
   for (Catchment const& catchment : catchments) {
-    std::string const words = complaint(catchment);
-    if (!words.empty() && ++count <= most) report.warn(catchment.gauge.title(), " ", words);
+    if (holds(catchment) && ++count <= most) report.warn(catchment.gauge.title(), " ", complaint(catchment));
   }
   if (count > most) report.warn("the same holds for ", count_of(count - most, "more gauge"));
 }
@@ -74,9 +74,11 @@ void nest(Catchments& catchments, Directions const& directions) {
 void warn_of_larger_rivers(Catchments const& catchments, std::vector<Cell> const& outlets, Routed const& routed,
                            Grid const& grid, Ground const& ground, Report& report) {
   std::vector<Cell> const rivers = snap_to_largest(routed.areas, ground, outlets, just_beside);
-  warn_of(catchments.all, report, [&](Catchment const& catchment) {
+  auto const is_beside_river = [&](Catchment const& catchment) {
+    return routed.areas[rivers[catchment.gauge.number - 1]] >= much_larger * catchment.area;
+  };
+  warn_of(catchments.all, report, is_beside_river, [&](Catchment const& catchment) {
     Cell const river = rivers[catchment.gauge.number - 1];
-    if (routed.areas[river] < much_larger * catchment.area) return std::string();
     return text("drains ", area_text(catchment.area), ", but a river of ", area_text(routed.areas[river]), " passes ",
                 grid.place_of(river), "; --snap ", just_beside, " moves it there");
   });
@@ -102,6 +104,7 @@ Catchments delineate(std::vector<Gauge> const& gauges, Routed const& routed, Arg
   }
 
   Catchments catchments{{}, label_watersheds(routed.directions, outlets)};
+  catchments.all.reserve(gauges.size());
   for (Gauge const& gauge : gauges) {
     Cell const outlet = outlets[gauge.number - 1];
     catchments.all.push_back(
@@ -114,19 +117,19 @@ Catchments delineate(std::vector<Gauge> const& gauges, Routed const& routed, Arg
   nest(catchments, routed.directions);
 
   if (radius == 0) warn_of_larger_rivers(catchments, outlets, routed, grid, ground, report);
-  warn_of(catchments.all, report, [&](Catchment const& catchment) {
-    if (!arguments.min_area || streams[catchment.outlet] != 0) return std::string();
-    return text("has no river of ", *arguments.min_area, " km² within ", count_of(radius, "cell"),
-                ", and has not moved");
+  if (auto const least = arguments.min_area) {
+    auto const is_dry = [&](Catchment const& catchment) { return streams[catchment.outlet] == 0; };
+    warn_of(catchments.all, report, is_dry, [&](Catchment const&) {
+      return text("has no river of ", *least, " km² within ", count_of(radius, "cell"), ", and has not moved");
+    });
+  }
+  auto const owner_of = [&](Catchment const& catchment) { return catchments.labels[catchment.outlet]; };
+  auto const shares_cell = [&](Catchment const& catchment) { return owner_of(catchment) != catchment.gauge.number; };
+  warn_of(catchments.all, report, shares_cell, [&](Catchment const& catchment) {
+    return text("shares its cell with gauge ", owner_of(catchment), ", whose number its watershed has");
   });
-  warn_of(catchments.all, report, [&](Catchment const& catchment) {
-    int const owner = catchments.labels[catchment.outlet];
-    return owner == catchment.gauge.number
-               ? ""
-               : text("shares its cell with gauge ", owner, ", whose number its watershed has");
-  });
-  warn_of(catchments.all, report, [](Catchment const& catchment) {
-    return catchment.touches_edge ? "has a watershed that touches the edge of the data, and may go on beyond it" : "";
+  warn_of(catchments.all, report, std::mem_fn(&Catchment::touches_edge), [](Catchment const&) {
+    return "has a watershed that touches the edge of the data, and may go on beyond it";
   });
   return catchments;
 }

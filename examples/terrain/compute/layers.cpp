@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thalweg/flow/basins.hpp>
 #include <thalweg/flow/hand.hpp>
+#include <thalweg/flow/scratch.hpp>
 #include <thalweg/flow/snap.hpp>
 #include <thalweg/flow/streams.hpp>
 
@@ -47,6 +48,12 @@ Raster<T> made_like(Raster<Model> const& model, Make const& make) {
 
 }  // namespace
 
+int layer_scratch_per_cell(Grid const& grid) {
+  // Past the kernels' own limit, the size is still what to tell the user first.
+  if (!thalweg::detail::runs_on_host<Exec> || grid.cells() > flow::detail::max_cells) return 0;
+  return static_cast<int>(1 + flow::layer_scratch_bytes(Exec(), grid.rows, grid.columns) / grid.cells());
+}
+
 Cell receiver_of(Directions const& directions, Cell cell) {
   int const direction = directions(cell.row, cell.column);
   if (direction < 0) return cell;
@@ -83,7 +90,7 @@ StreamNetwork order_streams(Directions const& directions, StreamMask const& stre
   auto const mask = upload(streams);
   flow::Options<Exec> const options;
   thalweg::Workspace<Exec> workspace;
-  reserve(workspace, layer_scratch_per_cell * directions.size());
+  reserve(workspace, flow::layer_scratch_bytes(Exec(), directions.rows(), directions.columns()));
   StreamNetwork network;
   network.strahler = made_like<std::uint8_t>(
       directions, [&](auto const& orders) { flow::strahler_order(Exec(), codes, mask, orders, options, workspace); });

@@ -12,8 +12,8 @@ namespace terrain {
 using Labels = Raster<std::int32_t>;
 using StreamMask = Raster<std::uint8_t>;
 
-/// The most scratch memory that one of these takes.
-inline constexpr int layer_scratch_per_cell = 16;
+/// The most host memory that one of these takes as scratch, in bytes a cell.
+int layer_scratch_per_cell(Grid const& grid);
 
 /// The cell that a cell's flow enters, or the cell itself where its path ends.
 Cell receiver_of(Directions const& directions, Cell cell);

@@ -1,6 +1,5 @@
 #include "files/vectors.hpp"
 
-#include <gdal_alg.h>
 #include <ogrsf_frmts.h>
 
 namespace terrain {
@@ -16,23 +15,12 @@ struct SetField {
   void operator()(std::int64_t number) const { feature.SetField(field, static_cast<GIntBig>(number)); }
   void operator()(double number) const { feature.SetField(field, number); }
   void operator()(std::string const& words) const { feature.SetField(field, words.c_str()); }
-  void operator()(Reference other) const {
-    if (other.number != 0) (*this)(other.number);
-  }
+  void operator()(Reference other) const { other.number != 0 ? (*this)(other.number) : feature.SetFieldNull(field); }
 };
 
-/// A raster of GDAL's on the labels' own memory.
-Dataset wrap(Raster<std::int32_t> const& labels, Grid const& grid) {
-  Dataset dataset(GDALCreate(GDALGetDriverByName("MEM"), "", static_cast<int>(grid.columns),
-                             static_cast<int>(grid.rows), 0, GDT_Int32, nullptr));
-  std::string const pointer = CPLSPrintf("DATAPOINTER=%p", static_cast<void const*>(labels.data()));
-  char const* const options[] = {pointer.c_str(), nullptr};
-  GDALAddBand(dataset.get(), GDT_Int32, options);
-  GDALSetRasterNoDataValue(GDALGetRasterBand(dataset.get(), 1), 0);
-  Point const corner = grid.point_at(0, 0);
-  double transform[] = {corner.x, grid.cell_width(), 0, corner.y, 0, -grid.cell_height()};
-  GDALSetGeoTransform(dataset.get(), transform);
-  return dataset;
+Dataset create(std::string const& path) {
+  char const* const options[] = {"VERSION=1.2", nullptr};
+  return Dataset(GDALCreate(GDALGetDriverByName("GPKG"), path.c_str(), 0, 0, 0, GDT_Unknown, options));
 }
 
 }  // namespace
@@ -41,56 +29,76 @@ GeoPackage::GeoPackage(Outputs const& outputs, std::string const& name, Grid con
     : cannot_write_("cannot write " + outputs.destination(name)),
       // Without a CRS, GDAL would declare the coordinates to be degrees.
       crs_(grid.crs ? grid.crs : parse_crs(R"(LOCAL_CS["Undefined Cartesian SRS"])")),
-      dataset_(GDALCreate(GDALGetDriverByName("GPKG"), outputs.staged(name).c_str(), 0, 0, 0, GDT_Unknown, nullptr)) {
+      dataset_(create(outputs.staged(name))) {
   report.progress().begin("write", name);
   messages_.require(dataset_ != nullptr && GDALDatasetStartTransaction(dataset_.get(), 0) == OGRERR_NONE,
                     cannot_write_);
 }
 
 void GeoPackage::begin_layer(char const* name, OGRwkbGeometryType type, Attributes const& model) {
+  end_layer();
   std::unique_ptr<OGRSpatialReference, decltype(&OGRSpatialReference::DestroySpatialReference)> const crs(
       crs_->Clone(), OGRSpatialReference::DestroySpatialReference);
-  layer_ = GDALDatasetCreateLayer(dataset_.get(), name, OGRSpatialReference::ToHandle(crs.get()), type, nullptr);
+  char const* const options[] = {"SPATIAL_INDEX=NO", nullptr};
+  layer_ = GDALDatasetCreateLayer(dataset_.get(), name, OGRSpatialReference::ToHandle(crs.get()), type, options);
   messages_.require(layer_ != nullptr, cannot_write_);
   for (auto const& [heading, value] : model) {
     OGRFieldDefn field(heading, field_types[value.index()]);
     messages_.require(OGRLayer::FromHandle(layer_)->CreateField(&field) == OGRERR_NONE, cannot_write_);
   }
+  feature_ = std::make_unique<OGRFeature>(OGRLayer::FromHandle(layer_)->GetLayerDefn());
 }
 
-void GeoPackage::add(OGRGeometry const& shape, Attributes const& attributes) {
-  OGRLayer& layer = *OGRLayer::FromHandle(layer_);
-  OGRFeature feature(layer.GetLayerDefn());
-  feature.SetGeometry(&shape);
+void GeoPackage::add(std::unique_ptr<OGRGeometry> shape, Attributes const& attributes) {
+  OGREnvelope bounds;
+  shape->getEnvelope(&bounds);
+  bool const is_empty = shape->IsEmpty() != 0;
+  feature_->SetFID(OGRNullFID);
+  feature_->SetGeometryDirectly(shape.release());
   for (int field = 0; field < std::ssize(attributes); ++field) {
-    std::visit(SetField{feature, field}, attributes[field].second);
+    std::visit(SetField{*feature_, field}, attributes[field].second);
   }
-  messages_.require(layer.CreateFeature(&feature) == OGRERR_NONE, cannot_write_);
+  messages_.require(OGRLayer::FromHandle(layer_)->CreateFeature(feature_.get()) == OGRERR_NONE, cannot_write_);
+  if (!is_empty) index_.add(feature_->GetFID(), bounds);
+}
+
+void GeoPackage::end_layer() {
+  if (layer_ == nullptr) return;
+  index_.write(OGRLayer::FromHandle(layer_)->GetName(), [this](std::string const& statement) {
+    CPLErrorReset();
+    GDALDatasetReleaseResultSet(dataset_.get(),
+                                GDALDatasetExecuteSQL(dataset_.get(), statement.c_str(), nullptr, nullptr));
+    if (CPLGetLastErrorType() < CE_Failure) return;
+    std::string const message = CPLGetLastErrorMsg();  // the whole statement, and then the reason
+    fail(cannot_write_, ": ", CPLString(message.substr(message.rfind(':') + 1)).Trim());
+  });
+  feature_.reset();
+  layer_ = nullptr;
 }
 
 void GeoPackage::close() {
+  end_layer();
   bool const committed = GDALDatasetCommitTransaction(dataset_.get()) == OGRERR_NONE;
   dataset_.reset();
   messages_.require(committed, cannot_write_);
 }
 
-std::vector<OGRMultiPolygon> outlines_of(Raster<std::int32_t> const& labels, std::int64_t count, Grid const& grid) {
-  GdalMessages const messages;
-  Dataset const raster = wrap(labels, grid);
-  Dataset const store(GDALCreate(GDALGetDriverByName("Memory"), "", 0, 0, 0, GDT_Unknown, nullptr));
-  OGRLayer& pieces = *GDALDataset::FromHandle(store.get())->CreateLayer("pieces", nullptr, wkbPolygon);
-  OGRFieldDefn label("label", OFTInteger);
-  pieces.CreateField(&label);
-
-  // Cells that touch only at a corner become separate parts, as a valid polygon needs.
-  GDALRasterBandH const band = GDALGetRasterBand(raster.get(), 1);
-  CPLErr const result =
-      GDALPolygonize(band, GDALGetMaskBand(band), OGRLayer::ToHandle(&pieces), 0, nullptr, nullptr, nullptr);
-  messages.require(result == CE_None, "cannot outline the watersheds");
-  std::vector<OGRMultiPolygon> outlines(count);
-  for (auto const& piece : pieces)
-    outlines[piece->GetFieldAsInteger(0) - 1].addGeometryDirectly(piece->StealGeometry());
-  return outlines;
+std::unique_ptr<OGRMultiPolygon> shape_of(Outlines const& outlines, std::int32_t label, Grid const& grid) {
+  Point const origin = grid.point_at(0, 0);
+  auto shape = std::make_unique<OGRMultiPolygon>();
+  std::vector<OGRRawPoint> points;
+  OGRPolygon* part = nullptr;
+  for (Outlines::Ring const& ring : outlines.rings_of(label)) {
+    points.resize(ring.count);
+    std::ranges::transform(outlines.corners_of(ring), points.begin(), [&](Corner corner) {
+      return OGRRawPoint(origin.x + corner.column * grid.cell_width(), origin.y - corner.row * grid.cell_height());
+    });
+    auto line = std::make_unique<OGRLinearRing>();
+    line->setPoints(static_cast<int>(points.size()), points.data());
+    if (part == nullptr || !ring.is_hole) shape->addGeometryDirectly(part = new OGRPolygon);
+    part->addRingDirectly(line.release());
+  }
+  return shape;
 }
 
 }  // namespace terrain

@@ -1,15 +1,17 @@
 #pragma once
 
-#include <ogr_geometry.h>
+#include <ogr_feature.h>
 
 #include <memory>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "compute/outlines.hpp"
 #include "files/gdal.hpp"
 #include "files/grid.hpp"
 #include "files/outputs.hpp"
+#include "files/spatial_index.hpp"
 
 namespace terrain {
 
@@ -29,18 +31,21 @@ class GeoPackage {
   /// Starts a layer whose features have attributes like `model`'s.
   void begin_layer(char const* name, OGRwkbGeometryType type, Attributes const& model);
 
-  void add(OGRGeometry const& shape, Attributes const& attributes);
+  void add(std::unique_ptr<OGRGeometry> shape, Attributes const& attributes);
   void close();
 
  private:
+  void end_layer();
+
   GdalMessages messages_;
   std::string cannot_write_;
   Crs crs_;
   Dataset dataset_;
   OGRLayerH layer_ = nullptr;
+  std::unique_ptr<OGRFeature> feature_;  // each of the layer's in turn
+  SpatialIndex index_;
 };
 
-/// The outline of the cells of each label from 1 to `count`.
-std::vector<OGRMultiPolygon> outlines_of(Raster<std::int32_t> const& labels, std::int64_t count, Grid const& grid);
+std::unique_ptr<OGRMultiPolygon> shape_of(Outlines const& outlines, std::int32_t label, Grid const& grid);
 
 }  // namespace terrain

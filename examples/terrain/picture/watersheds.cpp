@@ -16,10 +16,14 @@ constexpr std::size_t most_numbered = 40;
 
 void mark(Canvas& canvas, Spot spot, float size) {
   auto const disc = [&](float diameter, Colour colour) {
-    for (auto y = static_cast<int>(spot.y - diameter); y <= static_cast<int>(spot.y + diameter); ++y) {
-      for (auto x = static_cast<int>(spot.x - diameter); x <= static_cast<int>(spot.x + diameter); ++x) {
-        float const away = std::hypot(static_cast<float>(x) + 0.5F - spot.x, static_cast<float>(y) + 0.5F - spot.y);
-        canvas.paint(x, y, colour, std::clamp(diameter / 2 + 0.5F - away, 0.0F, 1.0F));
+    float const reach = diameter / 2 + 0.5F;
+    for (auto y = static_cast<int>(spot.y - reach); y <= static_cast<int>(spot.y + reach); ++y) {
+      for (auto x = static_cast<int>(spot.x - reach); x <= static_cast<int>(spot.x + reach); ++x) {
+        double const across = static_cast<float>(x) + 0.5F - spot.x;
+        double const down = static_cast<float>(y) + 0.5F - spot.y;
+        double const away_squared = across * across + down * down;
+        if (away_squared >= reach * reach) continue;
+        canvas.paint(x, y, colour, std::min(reach - static_cast<float>(std::sqrt(away_squared)), 1.0F));
       }
     }
   };
