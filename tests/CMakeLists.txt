@@ -9,7 +9,7 @@ if(THALWEG_CLANG AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT Kokkos_D
   list(APPEND thalweg_compilers "${THALWEG_CLANG}")
 endif()
 
-add_library(thalweg_test_main OBJECT support/main.cpp support/runner.cpp)
+add_library(thalweg_test_main STATIC support/main.cpp support/runner.cpp)
 target_include_directories(thalweg_test_main PUBLIC .)
 target_link_libraries(thalweg_test_main PUBLIC thalweg_program Catch2::Catch2)
 set_source_files_properties(support/runner.cpp PROPERTIES COMPILE_OPTIONS -O0)  # a quarter of the compile time

@@ -1,21 +1,13 @@
-// The tuned calls against the plain loops. THALWEG_GRIDS multiplies the number of random grids.
-
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
+// The tuned calls against the plain loops.
 
 #include "subject.hpp"
 #include "support/random_terrain.hpp"
+#include "support/real_dems.hpp"
 
 using namespace thalweg;
 using namespace thalweg::test;
 
 namespace {
-
-int grids(int usual) {
-  char const* const factor = std::getenv("THALWEG_GRIDS");
-  return factor == nullptr ? usual : static_cast<int>(usual * std::stod(factor));
-}
 
 Arrangements random_arrangements(Dice& dice) {
   Arrangement const input = dice.arrangement();
@@ -144,24 +136,9 @@ TEST_CASE("Weighted sums repeat to the bit, and do not depend on the number of t
   }
 }
 
-// Hidden unless named: it reads the files that export_dems.py wrote into THALWEG_RAW_DEMS.
+// Hidden unless named, as it needs the files.
 TEST_CASE("Real elevation models fill to their reference, and drain alike on every backend", "[.][real]") {
-  char const* const folder = std::getenv("THALWEG_RAW_DEMS");
-  REQUIRE(folder != nullptr);
-  REQUIRE(!std::filesystem::is_empty(folder));
-  for (auto const& entry : std::filesystem::directory_iterator(folder)) {
-    INFO(entry.path());
-    std::ifstream file(entry.path(), std::ios::binary);
-    auto const read = [&](int rows, int columns) {
-      Table<float> table(rows, columns);
-      file.read(reinterpret_cast<char*>(table.cells.data()), static_cast<std::streamsize>(4 * table.cells.size()));
-      REQUIRE(file);
-      return table;
-    };
-    auto const header = read(1, 4).cells;
-    Terrain<float> terrain{read(static_cast<int>(header[0]), static_cast<int>(header[1]))};
-    terrain.cell_sizes = {{header[2], header[3]}};
-    auto const reference = read(terrain.heights.rows, terrain.heights.columns);
-    CHECK(difference(check_pipeline(terrain, {}), reference) == "");
-  }
+  each_real_dem([](Terrain<float> const& terrain, Table<float> const& filled) {
+    CHECK(difference(check_pipeline(terrain, {}), filled) == "");
+  });
 }

@@ -4,8 +4,10 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <limits>
 #include <random>
+#include <string>
 
 #include "support/flow_reference.hpp"
 
@@ -24,6 +26,12 @@ class Dice {
  private:
   std::mt19937_64 engine_;
 };
+
+/// A number of random grids, multiplied by THALWEG_GRIDS.
+inline int grids(int usual) {
+  char const* const factor = std::getenv("THALWEG_GRIDS");
+  return factor == nullptr ? usual : static_cast<int>(usual * std::stod(factor));
+}
 
 /// A side that is short, or within two cells of the edge of some kernel's tile.
 inline int random_side(Dice& dice) {

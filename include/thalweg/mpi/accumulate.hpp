@@ -1,0 +1,132 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <vector>
+
+#include "../core/profiling.hpp"
+#include "../flow/detail/layer.hpp"
+#include "detail/border.hpp"
+#include "detail/part_totals.hpp"
+#include "detail/rim_flows.hpp"
+#include "detail/tree.hpp"
+#include "domain.hpp"
+
+namespace thalweg::mpi {
+namespace detail {
+
+/// A record for each rim cell whose flow goes on to another rank.
+template <class Value>
+auto records_of(Partition const& partition, Border const& border, std::vector<RimFlow<Value>> const& flows) {
+  Rim const rim = border.rim();
+  std::vector<typename RimFlows<Value>::Record> records;
+  border.each_own([&](std::int64_t number, LocalCell cell) {
+    std::int64_t const exit = flows[number].exit;
+    int const reach = border.reach(cell);
+    if (exit == RimFlow<Value>::stays || reach == 0) return;
+    std::int64_t const landing = rim.halo_facing(exit) + flows[exit].heading;
+    int const seat = border.seat_of(landing);
+    if (seat == Partition::no_seat) return;
+    bool const leaves_here = rim.own_number(rim.own_cell(exit)) == number;
+    records.push_back({node_at(partition, partition.seat, border.global(cell), reach),
+                       node_at(partition, seat, border.global(rim.halo_cell(landing))),
+                       leaves_here ? flows[exit].leaving : Value{0}});
+  });
+  return records;
+}
+
+/// The directions, the source and the totals are in `frame`.
+template <Mode M, class Value, class Exec, class Direction, class Source, class Total, class Scratch>
+void accumulate_parts(Call& call, Exec const& exec, Frame frame, Grid<Direction const> const& directions,
+                      Source const& source, Grid<Total> const& totals, Workspace<Scratch>& workspace) {
+  using Local = PartTotals<M, Direction, Value, Source>;
+  Partition const& partition = call.partition();
+  Border border;
+  Local part{};
+  std::vector<typename RimFlows<Value>::Record> records;
+  call.locally([&] {
+    border = Border(partition, frame);
+    part = carve(exec, workspace, [&](Arena& arena) { return Local::take(exec, arena, directions, frame, source); });
+    records = records_of(partition, border, part.flows_on_rim(exec, call));
+  });
+  call.settle();
+
+  auto const answers = solve_over_ranks(call, RimFlows<Value>{call.name(), &partition}, std::move(records));
+  call.locally([&] {
+    Rim const rim = border.rim();
+    std::vector<Value> inflows(rim.halo_count());
+    for (auto const& answer : answers) {
+      inflows[rim.halo_facing(rim.own_number(border.local(cell_at(partition, answer.to))))] = answer.amount;
+    }
+    part.admit(exec, inflows);
+  });
+  call.settle();
+
+  call.locally([&] { part.write(exec, totals); });
+  call.settle();
+}
+
+template <Mode M, class Exec, class Direction, class Total, class Scratch>
+void count_parts(Call& call, Exec const& exec, Grid<Direction const> const& directions, Grid<Total> const& totals,
+                 Workspace<Scratch>& workspace) {
+  Frame const frame = Frame::suiting(totals);
+  accumulate_parts<M, CountFor<Total>>(call, exec, frame, frame(directions), Ones{}, frame(totals), workspace);
+}
+
+template <Mode M, class Exec, class Direction, class Weight, class Total, class Scratch>
+void sum_parts(Call& call, Exec const& exec, Grid<Direction const> const& directions, Grid<Weight const> const& weights,
+               Grid<Total> const& totals, Workspace<Scratch>& workspace) {
+  Frame const frame = Frame::suiting(totals);
+  accumulate_parts<M, double>(call, exec, frame, frame(directions), Weights<Weight>{frame(weights)}, frame(totals),
+                              workspace);
+}
+
+template <class Exec, class Directions, class Totals, class Space>
+void require_valid_totals(Call& call, Directions const& directions, Totals const& totals,
+                          flow::Options<Space> const& options) {
+  call.attempt([&] { call.require_own_shape("directions", directions); });
+  call.locally([&] {
+    require_valid_call<Exec>(call.name(), "directions", directions, "totals", totals, options);
+    require_distinct(call.name(), "directions", directions, "totals", totals);
+  });
+}
+
+}  // namespace detail
+
+/// `flow::accumulate` of the whole grid, given this rank's rectangle of each View. The totals' type must hold the
+/// whole grid's cell count exactly. A LoopError or DirectionError names a cell of the whole grid, on every rank.
+template <ExecutionSpace Exec, flow::DirectionRaster Directions, flow::Raster Totals, class Space = Exec,
+          detail::AnyWorkspace Scratch = Workspace<Exec>>
+void accumulate(Exec const& exec, Domain const& domain, Directions const& directions, Totals const& totals,
+                flow::Options<Space> const& options = {}, Scratch&& workspace = {}) {
+  using namespace detail;
+  ProfilingRegion const region("thalweg::mpi::accumulate");
+  Call call("mpi::accumulate", domain);
+  call.agree_on([] { return concatenate(type_in_words<ValueOf<Totals>>(), " counts"); });
+  require_valid_totals<Exec>(call, directions, totals, options);
+  call.locally([&] { require_countable<ValueOf<Totals>>(call.name(), domain.shape().rows * domain.shape().columns); });
+  count_parts<natural_mode<Exec>>(call, exec, input_grid_of(directions), grid_of(totals), workspace);
+}
+
+/// The same with weights, summed in double; a NaN weight is 0. The sums repeat exactly for one backend and one set of
+/// rectangles, and agree to rounding otherwise. `totals` may be `weights` itself.
+template <ExecutionSpace Exec, flow::DirectionRaster Directions, flow::Raster Weights, flow::Raster Totals,
+          class Space = Exec, detail::AnyWorkspace Scratch = Workspace<Exec>>
+void accumulate(Exec const& exec, Domain const& domain, Directions const& directions, Weights const& weights,
+                Totals const& totals, flow::Options<Space> const& options = {}, Scratch&& workspace = {}) {
+  static_assert(std::is_floating_point_v<detail::ValueOf<Totals>>,
+                "thalweg: mpi::accumulate sums weights in double, so the totals must have a floating type");
+  detail::require_reachable<Exec, Weights>();
+  detail::ProfilingRegion const region("thalweg::mpi::accumulate");
+  detail::Call call("mpi::accumulate", domain);
+  call.agree_on([] { return std::string("weights"); });
+  detail::require_valid_totals<Exec>(call, directions, totals, options);
+  call.locally([&] {
+    detail::require_same_shape(call.name(), "weights", weights, "directions", directions);
+    detail::require_distinct_or_identical(call.name(), "weights", weights, "totals", totals);
+  });
+  detail::sum_parts<detail::natural_mode<Exec>>(call, exec, detail::input_grid_of(directions),
+                                                detail::input_grid_of(weights), detail::grid_of(totals), workspace);
+}
+
+}  // namespace thalweg::mpi

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "../../flow/accumulate.hpp"
+#include "../../flow/detail/upstream_graph.hpp"
+#include "call.hpp"
+#include "host_copies.hpp"
+
+namespace thalweg::mpi::detail {
+
+/// What becomes of the flow at one of the rim's own numbers.
+template <class Value>
+struct RimFlow {
+  static constexpr std::int32_t stays = -1;
+
+  Value leaving;         ///< what leaves the rectangle here, of its own
+  std::int32_t heading;  ///< and its step along the rim
+  std::int32_t exit;     ///< the number at which a flow that enters here leaves again
+};
+
+/// An accumulation of one rank's rectangle, which waits half-way for the flows into its rim. In the forest of its
+/// crossings, those are the leaves in the halo's slots.
+template <Mode M, class Direction, class Value, class Source>
+struct PartTotals {
+  using Pass = DownstreamPass<M, Direction, Value, Plus, Source>;
+  using Forest = CrossingForest<Value, Plus, M>;
+
+  struct Later {
+    KOKKOS_FUNCTION std::uint32_t operator()(std::uint32_t /*earlier*/, std::uint32_t later) const { return later; }
+  };
+  using Paths = SlotPaths<std::uint32_t, Later>;  // from each slot to the last crossing of its flow
+
+  struct StartPaths {};
+  struct LinkPaths {};
+  struct ReadRim {};
+
+  Pass pass;
+  Slabs slabs;
+  Paths paths;
+  RimFlow<Value>* flows;
+
+  template <class Exec>
+  static PartTotals take(Exec const& exec, Arena& arena, Grid<Direction const> const& directions, Frame frame,
+                         Source const& source) {
+    typename Pass::Tiles const tiling{directions.rows, directions.columns, true};
+    return {{directions, frame, tiling, source, Forest::take(arena, tiling.slots(), {}), nullptr},
+            Slabs::take<Pass>(exec, arena, tiling.tiles()),
+            Paths::take(arena, tiling.slots(), {}),
+            arena.take<RimFlow<Value>>(tiling.rim().own_count())};
+  }
+
+  /// Adds up the rectangle with no inflows. Throws for a fault in its own directions.
+  template <class Exec>
+  std::vector<RimFlow<Value>> flows_on_rim(Exec const& exec, Call const& call) {
+    auto const& tiling = pass.tiling;
+    Forest const& forest = pass.forest;
+    std::int64_t const halo = tiling.first_halo_slot();
+    std::int64_t const halo_count = tiling.rim().halo_count();
+    assign(exec, forest.headings + halo, halo_count, {});
+    assign(exec, forest.own + halo, halo_count, {});
+    assign(exec, forest.first_child + halo, halo_count, std::uint32_t{no_slot});
+    assign(exec, forest.sibling + tiling.inner_slots(), tiling.slots() - tiling.inner_slots(), std::uint32_t{no_slot});
+    assign(exec, forest.tally, 1, {});
+
+    auto const throw_any_fault = [&] {
+      Faults const faults = read_back(exec, forest.tally).faults;
+      Faults{call.global_key(faults.unknown_code), call.global_key(faults.loop)}.throw_if_any(call.name());
+    };
+    launch_crews<M>(exec, "thalweg::flow::downstream::gather", tiling.tiles(), slabs, GatherCrossings<Pass>{pass});
+    throw_any_fault();
+    if (!pass.forest.solve(exec, tiling.slots())) {
+      launch(exec, "thalweg::flow::downstream::name_loop", tiling.inner_slots(), NameLoop<Pass>{pass});
+      throw_any_fault();
+    }
+
+    assign(exec, paths.tally, 1, {});
+    launch<StartPaths>(exec, "thalweg::mpi::accumulate::start_paths", tiling.slots(), *this);
+    launch<LinkPaths>(exec, "thalweg::mpi::accumulate::link_paths", halo, *this);
+    paths.solve(exec, tiling.slots());
+    launch<ReadRim>(exec, "thalweg::mpi::accumulate::read_rim", tiling.rim().own_count(), *this);
+    return download(exec, flows, tiling.rim().own_count());
+  }
+
+  /// `inflows` has a value for each halo number: what enters the cell straight across from it.
+  template <class Exec>
+  void admit(Exec const& exec, std::vector<Value> const& inflows) {
+    upload(exec, pass.forest.own + pass.tiling.first_halo_slot(), inflows);
+    assign(exec, pass.forest.tally, 1, {});
+    pass.forest.round = 0;
+    pass.forest.solve(exec, pass.tiling.slots());
+  }
+
+  template <class Exec, class Total>
+  void write(Exec const& exec, Grid<Total> const& totals) const {
+    launch_crews<M>(exec, "thalweg::flow::downstream::write", pass.tiling.tiles(), slabs,
+                    WriteTotals<Pass, Total>{pass, totals, Total{0}});
+  }
+
+  KOKKOS_FUNCTION void operator()(StartPaths /*step*/, std::int64_t slot) const {
+    paths.latest[slot] = {static_cast<std::uint32_t>(slot), Paths::finished};
+  }
+
+  KOKKOS_FUNCTION void operator()(LinkPaths /*step*/, std::int64_t slot) const {
+    for (std::uint32_t child = pass.forest.first_child[slot]; child != no_slot; child = pass.forest.sibling[child]) {
+      paths.latest[child].next = static_cast<std::uint32_t>(slot);
+    }
+  }
+
+  KOKKOS_FUNCTION void operator()(ReadRim /*step*/, std::int64_t number) const {
+    auto const& tiling = pass.tiling;
+    std::int64_t const slot = tiling.inner_slots() + number;
+    std::int64_t const last = paths.latest[tiling.first_halo_slot() + tiling.rim().halo_facing(number)].value;
+    bool const leaves = last >= tiling.inner_slots() && last < tiling.first_halo_slot();
+    std::int8_t const heading = pass.forest.headings[slot];
+    flows[number] = {heading == no_crossing ? Value{0} : pass.forest.total(slot), heading,
+                     leaves ? static_cast<std::int32_t>(last - tiling.inner_slots()) : RimFlow<Value>::stays};
+  }
+};
+
+}  // namespace thalweg::mpi::detail

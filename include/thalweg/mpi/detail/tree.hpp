@@ -1,0 +1,100 @@
+#pragma once
+
+// Solves a graph of all ranks' rims without gathering it. Groups of ranks merge in pairs, and each merge drops the
+// nodes that no outside rank knows of. The answers then come back down the same way.
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "call.hpp"
+#include "nodes.hpp"
+
+namespace thalweg::mpi::detail {
+
+/// Lists go in pieces, the last being short, so that a rank with no memory left can still take them in.
+template <class Record>
+class Courier {
+ public:
+  explicit Courier(Call& call) : call_(&call) {}
+
+  void send(std::vector<Record> const& records, int seat) {
+    for (std::size_t first = 0; first <= records.size(); first += piece) {
+      std::size_t const count = std::min(piece, records.size() - first);
+      MPI_Send(records.data() + first, static_cast<int>(count * sizeof(Record)), MPI_BYTE, rank_at(seat), tag,
+               call_->communicator());
+    }
+    call_->count_round(records.size() * sizeof(Record), 0);
+  }
+
+  /// Appends to `records`.
+  void receive(std::vector<Record>& records, int seat) {
+    std::array<Record, piece> buffer;
+    std::size_t total = 0;
+    for (int bytes = sizeof(buffer); bytes == sizeof(buffer); total += bytes) {
+      MPI_Status status;
+      MPI_Recv(buffer.data(), sizeof(buffer), MPI_BYTE, rank_at(seat), tag, call_->communicator(), &status);
+      MPI_Get_count(&status, MPI_BYTE, &bytes);
+      call_->attempt([&] { records.insert(records.end(), buffer.begin(), buffer.begin() + bytes / sizeof(Record)); });
+    }
+    call_->count_round(0, total);
+  }
+
+ private:
+  static constexpr std::size_t piece = 2048;
+  static constexpr int tag = 1;
+
+  [[nodiscard]] int rank_at(int seat) const { return call_->partition().parts[seat].rank; }
+
+  Call* call_;
+};
+
+/// Returns the answers for this rank's nodes. A Graph has a Record, which leads `from` a Node `to` a Node, and
+/// - `contract(records, group)`: fewer records, which mean the same to the ranks outside the group;
+/// - `resolve(records, group)`: given the answers from outside among the records, those for the group's nodes;
+/// - `subject(answer)`: the node that an answer is for.
+template <class Graph>
+auto solve_over_ranks(Call& call, Graph const& graph, std::vector<typename Graph::Record> own) {
+  using Records = std::vector<typename Graph::Record>;
+  Records answers;
+  if (!call.holds_cells()) return answers;
+  int const seat = call.partition().seat;
+  auto const seats = static_cast<int>(call.partition().parts.size());
+  Courier<typename Graph::Record> courier(call);
+
+  // The first rank of each group works for it.
+  std::array<Records, std::bit_width(unsigned{Partition::max_parts})> held{std::move(own)};
+  int level = 0;
+  for (; 1 << level < seats; ++level) {
+    int const partner = seat ^ 1 << level;
+    Records shown;
+    call.attempt([&] { shown = graph.contract(held[level], {seat, level}); });
+    if (partner < seat) {
+      courier.send(shown, partner);
+      courier.receive(answers, partner);
+      break;
+    }
+    if (partner < seats) courier.receive(shown, partner);
+    held[level + 1] = std::move(shown);
+  }
+
+  for (; level >= 0; --level) {
+    int const partner = level > 0 ? seat + (1 << (level - 1)) : seats;
+    Records partners_answers;
+    call.attempt([&] {
+      Records records = std::move(held[level]);
+      records.insert(records.end(), answers.begin(), answers.end());
+      answers.clear();
+      for (auto const& answer : graph.resolve(records, {seat, level})) {
+        (Graph::subject(answer).seat() < partner ? answers : partners_answers).push_back(answer);
+      }
+    });
+    if (partner < seats) courier.send(partners_answers, partner);
+  }
+  return answers;
+}
+
+}  // namespace thalweg::mpi::detail

@@ -1,0 +1,36 @@
+if(NOT TARGET thalweg::mpi)
+  return()
+endif()
+
+set(sources errors.cpp ranks.cpp results.cpp scarcity.cpp subject.cpp)
+add_executable(test_mpi ${sources})
+target_link_libraries(test_mpi PRIVATE thalweg_test_main thalweg::mpi)
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)  # for the compile time
+
+# Open MPI on this machine's shared memory and loopback alone, with more ranks than cores, and as root in containers.
+# It never frees some of its memory.
+set(environment OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo
+    OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    ASAN_OPTIONS=detect_leaks=0)
+
+# test_on_ranks(<test> <threads a rank>): a hang is a failure.
+function(test_on_ranks test threads)
+  thalweg_test_threads(${test} ${threads})
+  set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT ${environment})
+  set_tests_properties(${test} PROPERTIES TIMEOUT 900 PROCESSORS 2 SKIP_RETURN_CODE 77)
+endfunction()
+
+set(mpirun "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG})
+foreach(ranks 1 2 3 4 7)
+  add_test(NAME mpi.ranks${ranks} COMMAND ${mpirun} ${ranks} $<TARGET_FILE:test_mpi>)
+  add_test(NAME mpi.real_dems.ranks${ranks}
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../flow/real_dems.sh" ${mpirun} ${ranks} $<TARGET_FILE:test_mpi>)
+  test_on_ranks(mpi.ranks${ranks} 1)
+  test_on_ranks(mpi.real_dems.ranks${ranks} 2)
+endforeach()
+
+if(TARGET example_mpi)
+  add_test(NAME example_mpi COMMAND ${mpirun} 3 $<TARGET_FILE:example_mpi>)
+  test_on_ranks(example_mpi 1)
+endif()
