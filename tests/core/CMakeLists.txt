@@ -1,1 +1,1 @@
-thalweg_add_test(core workspace.cpp)
+thalweg_add_test(core occupancy.cpp workspace.cpp)

@@ -1,11 +1,11 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
-#include <set>
 #include <thalweg/flow/receivers.hpp>
 
 #include "subject.hpp"
 #include "support/random_terrain.hpp"
+#include "support/recorder.hpp"
 #include "support/spaces.hpp"
 
 using namespace thalweg;
@@ -24,8 +24,6 @@ void check_receivers(Terrain<Height> const& terrain) {
     }
   }
 }
-
-std::set<std::string> launched;
 
 }  // namespace
 
@@ -120,16 +118,11 @@ TEST_CASE("Receivers are right across the blocks of a wide grid", "[flow]") {
 }
 
 TEST_CASE("The tuned kernels run", "[flow]") {
-  namespace tools = Kokkos::Tools::Experimental;
-  tools::set_begin_parallel_for_callback(
-      [](char const* label, std::uint32_t, std::uint64_t*) { launched.insert(label); });
   for (auto const& subject : subjects<float>()) {
     for (Arrangement const arrangement : {Arrangement::by_rows, Arrangement::by_columns, Arrangement::padded}) {
-      launched.clear();
-      subject.receivers({Table<float>(40, 41)}, {arrangement, arrangement});
+      Record const seen = record([&] { subject.receivers({Table<float>(40, 41)}, {arrangement, arrangement}); });
       bool const on_one_thread = subject.name == "Serial" || subject.name == "OpenMP" || subject.name == "Threads";
-      CHECK(launched.contains(on_one_thread ? "thalweg::flow::receivers::simd" : "thalweg::flow::receivers::strips"));
+      CHECK(seen.launched(on_one_thread ? "thalweg::flow::receivers::simd" : "thalweg::flow::receivers::strips"));
     }
   }
-  tools::set_begin_parallel_for_callback(nullptr);
 }

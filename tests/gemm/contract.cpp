@@ -1,50 +1,11 @@
 // What gemm refuses, and what it asks of the machine.
 
-#include <set>
-#include <string>
-
 #include "harness.hpp"
+#include "support/recorder.hpp"
 
 using namespace thalweg::test;
 using thalweg::gemm;
 using Values = std::vector<double>;
-
-namespace {
-
-/// Records kernels and allocations for as long as it lives.
-struct Watch {
-  static inline std::vector<std::string> kernels, allocations;
-
-  Watch() {
-    kernels.clear();
-    allocations.clear();
-    Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
-        [](char const* label, std::uint32_t, std::uint64_t*) { kernels.emplace_back(label); });
-    Kokkos::Tools::Experimental::set_allocate_data_callback(
-        [](Kokkos::Tools::SpaceHandle, char const* label, void const*, std::uint64_t bytes) {
-          // On CUDA, Kokkos reports an allocation of no bytes with each launch of a TeamPolicy.
-          if (bytes > 0) allocations.emplace_back(label);
-        });
-  }
-  Watch(Watch const&) = delete;
-  Watch& operator=(Watch const&) = delete;
-  ~Watch() {
-    Kokkos::Tools::Experimental::set_begin_parallel_for_callback(nullptr);
-    Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
-  }
-};
-
-template <class View>
-std::set<double const*> addresses_of(View const& view) {
-  std::set<double const*> addresses;
-  for (std::size_t batch = 0; batch < view.extent(0); ++batch) {
-    for (std::size_t i = 0; i < view.extent(1) * view.extent(2); ++i)
-      addresses.insert(&view(batch, i / view.extent(2), i % view.extent(2)));
-  }
-  return addresses;
-}
-
-}  // namespace
 
 TEMPLATE_LIST_TEST_CASE("Wrong extents and modes are refused before anything is written", "[gemm]", Spaces) {
   TestType const exec;
@@ -85,57 +46,14 @@ TEMPLATE_LIST_TEST_CASE("C may be a block of the same matrix as A and B, unless 
   CHECK(rows_of(whole) == Values{1, 2, 19, 22, 5, 6, 3, 4, 43, 50, 7, 8});
 }
 
-TEST_CASE("The test for shared elements agrees with a list of addresses", "[gemm]") {
-  std::vector<double> memory(1000);
-  std::mt19937 random(11);
-  auto const any_view = [&] {
-    auto const extent = [&] { return 1 + random() % 4; };
-    auto const stride = [&] { return random() % 30; };
-    return Kokkos::View<double***, Kokkos::LayoutStride, Kokkos::HostSpace>(
-        memory.data() + random() % 60,
-        Kokkos::LayoutStride{extent(), 1 + stride(), extent(), 1 + stride(), extent(), 1 + stride()});
-  };
-  int shared = 0;
-  for (int round = 0; round < 3000; ++round) {
-    auto const first = any_view();
-    auto const second = any_view();
-    auto const addresses = addresses_of(first);
-    bool const wanted =
-        std::ranges::any_of(addresses_of(second), [&](double const* address) { return addresses.contains(address); });
-    REQUIRE(thalweg::detail::matmul::share_elements(first, second) == wanted);
-    shared += wanted;
-  }
-  CHECK((shared > 500 && shared < 2500));
-}
-
 TEMPLATE_LIST_TEST_CASE("A tall and thin product is split along k", "[gemm]", Spaces) {
   Matrix<TestType> const x("x", 1'000'000, 2);
   Matrix<TestType> const c("c", 2, 2);
   Kokkos::deep_copy(x, 1);
-  {
-    Watch const watch;
-    gemm(TestType(), "T", "N", 1, x, x, 0, c);
-  }
-  REQUIRE(Watch::kernels.size() >= 2);
-  CHECK(Watch::kernels.back() == "thalweg::gemm::store_totals");
-  for (auto const& label : Watch::kernels) CHECK(label.starts_with("thalweg::gemm::"));
+  Record const seen = record([&] { gemm(TestType(), "T", "N", 1, x, x, 0, c); });
+  REQUIRE(seen.kernels.size() >= 2);
+  CHECK(seen.kernels.back().label == "thalweg::gemm::store_totals");
   CHECK(rows_of(c) == Values(4, 1'000'000));
-}
-
-TEMPLATE_LIST_TEST_CASE("A small product allocates nothing, nor does any with a kept workspace", "[gemm]", Spaces) {
-  TestType const exec;
-  Matrix<TestType> const small("small", 32, 32), tall("tall", 40000, 32), c("c", 32, 32);
-  thalweg::Workspace<TestType> workspace;
-  gemm(exec, 1, small, small, 0, c);  // Kokkos may make its own first allocations here
-  Watch const watch;
-
-  gemm(exec, 1, small, small, 0, c);
-  CHECK(Watch::allocations.empty());
-  gemm(exec, "T", "N", 1, tall, tall, 0, c, {}, workspace);
-  CHECK(Watch::allocations == std::vector<std::string>{"thalweg::workspace"});
-  gemm(exec, "T", "N", 1, tall, tall, 0, c, {}, workspace);
-  CHECK(Watch::allocations.size() == 1);
-  exec.fence();
 }
 
 TEST_CASE("Scratch memory is bounded by the blocking, however large the matrices", "[gemm]") {

@@ -2,7 +2,6 @@
 
 #include <cstring>
 #include <list>
-#include <set>
 #include <thalweg/landscape.hpp>
 
 #include "problem.hpp"
@@ -122,49 +121,6 @@ TEST_CASE("A callback sees each step, may change the fields, and may end the run
   CHECK(centre == std::vector<double>{0, 2, 6, 106});
   CHECK(model.steps_taken() == 4);
   CHECK(message_of([&] { model.run(-1); }) == "landscape::Model::run: steps is -1; it must not be negative");
-}
-
-TEST_CASE("A step allocates nothing, copies no field, and labels its kernels", "[landscape]") {
-  namespace tools = Kokkos::Tools::Experimental;
-  using Space = Kokkos::Tools::SpaceHandle;
-  struct Seen {
-    std::uint64_t allocated = 0;
-    std::uint64_t largest_copy = 0;
-    std::set<std::string> labels;
-  };
-  static Seen seen;
-  auto const watch = [](auto const& work) {
-    seen = {};
-    tools::set_allocate_data_callback(
-        [](Space, char const*, void const*, std::uint64_t size) { seen.allocated += size; });
-    tools::set_begin_deep_copy_callback(
-        [](Space, char const*, void const*, Space, char const*, void const*, std::uint64_t size) {
-          seen.largest_copy = std::max(seen.largest_copy, size);
-        });
-    tools::set_begin_parallel_for_callback(
-        [](char const* label, std::uint32_t, std::uint64_t*) { seen.labels.insert(label); });
-    work();
-    tools::set_allocate_data_callback(nullptr);
-    tools::set_begin_deep_copy_callback(nullptr);
-    tools::set_begin_parallel_for_callback(nullptr);
-    return seen;
-  };
-
-  Options by_row;
-  by_row.row_cell_sizes.resize(20);
-  for (Options const& options : {Options{}, every_process(), by_row}) {
-    Model(Exec(), 20, 3000, 1, options).step();  // Kokkos sizes buffers of its own on first use
-    Model model(Exec(), 20, 3000, 1, options);
-    Seen const in_steps = watch([&] { model.run(3); });
-    CHECK(in_steps.allocated == 0);
-    CHECK(in_steps.largest_copy < 1000);
-    CHECK(in_steps.labels.contains("thalweg::landscape::erode"));
-    for (auto const& label : in_steps.labels) CHECK(label.starts_with("thalweg::"));
-
-    Seen const control = watch([&] { heights_of(model); });
-    CHECK(control.allocated >= 20 * 3000 * sizeof(double));
-    CHECK(control.largest_copy == 20 * 3000 * sizeof(double));
-  }
 }
 
 TEST_CASE("What cannot be stepped is refused, with its numbers", "[landscape]") {

@@ -14,6 +14,12 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr T greater(T a, T b) {
   return a < b ? b : a;
 }
 
+/// One comparison, which vectorises, for any arithmetic type.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION constexpr bool is_nan(T value) {
+  return value != value;  // NOLINT(misc-redundant-expression)
+}
+
 /// For a count >= 0 and a step > 0.
 template <class T, class Step>
 KOKKOS_FORCEINLINE_FUNCTION constexpr T ceil_div(T count, Step step) {

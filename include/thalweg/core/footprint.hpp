@@ -6,8 +6,6 @@
 
 namespace thalweg::detail {
 
-inline constexpr int max_view_rank = 8;
-
 /// The bytes that a View's elements occupy, whatever its type and layout. Strides are in bytes.
 struct Footprint {
   unsigned char* data = nullptr;

@@ -16,6 +16,8 @@ namespace thalweg::detail {
 template <class Exec>
 inline constexpr bool runs_on_host = Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
 
+inline constexpr int max_view_rank = 8;
+
 template <class View>
 inline constexpr int rank_of = static_cast<int>(View::traits::dimension::rank);
 
@@ -28,7 +30,7 @@ using PinnedSpace = Kokkos::HostSpace;
 
 /// Waits for this instance alone.
 template <class Exec>
-void fence(Exec const& exec, [[maybe_unused]] char const* label) {
+[[gnu::noinline]] void fence(Exec const& exec, [[maybe_unused]] char const* label) {
 #if KOKKOS_VERSION >= 30500
   exec.fence(label);
 #else
@@ -38,15 +40,17 @@ void fence(Exec const& exec, [[maybe_unused]] char const* label) {
 
 /// An uninitialised View, allocated in the order of `exec` where Kokkos can do that.
 template <class View, class Exec, class... Extents>
-View allocate([[maybe_unused]] Exec const& exec, std::string const& label, Extents const... extents) {
+[[gnu::noinline]] View allocate([[maybe_unused]] Exec const& exec, char const* label, Extents const... extents) {
 #if KOKKOS_VERSION >= 40000
   if constexpr (Kokkos::SpaceAccessibility<Exec, typename View::memory_space>::accessible &&
                 std::is_same_v<typename Exec::memory_space, typename View::memory_space>) {
-    return View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label), static_cast<std::size_t>(extents)...);
+    return View(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(label)),
+                static_cast<std::size_t>(extents)...);
   } else
 #endif
   {
-    return View(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), static_cast<std::size_t>(extents)...);
+    return View(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)),
+                static_cast<std::size_t>(extents)...);
   }
 }
 

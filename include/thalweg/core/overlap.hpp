@@ -32,7 +32,7 @@ class BoundedSum {
   };
 
   // Tries the largest step first. Where strides nest, as those of one array do, that leaves a few candidates a term.
-  [[nodiscard]] bool search(int terms, std::int64_t low, std::int64_t high) const {
+  [[nodiscard, gnu::noinline]] bool search(int terms, std::int64_t low, std::int64_t high) const {
     if (high < 0) return false;
     if (low <= 0) return true;
     if (terms == 0) return false;
@@ -65,7 +65,7 @@ inline std::int64_t reach(Footprint const& footprint) {
 }
 
 /// Whether the two share a byte. Exact: the odd and the even elements of one array do not.
-inline bool overlap(Footprint const& a, Footprint const& b) {
+[[gnu::noinline]] inline bool overlap(Footprint const& a, Footprint const& b) {
   if (a.size() == 0 || b.size() == 0) return false;
   if (a.address() >= b.address() + reach(b) + b.element_bytes) return false;
   if (b.address() >= a.address() + reach(a) + a.element_bytes) return false;

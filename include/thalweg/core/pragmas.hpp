@@ -75,3 +75,11 @@
 #else
 #define THALWEG_DETAIL_INDEPENDENT _Pragma("GCC ivdep")
 #endif
+
+// Before a host loop that g++ may vectorise: keeps it from writing out each iteration that is left over, which gains
+// nothing and takes long to compile. The loop's condition must be one plain comparison, or g++ warns of the hint.
+#if defined(THALWEG_DETAIL_GCC_UNROLL)
+#define THALWEG_DETAIL_ROLLED THALWEG_DETAIL_GCC_UNROLL(1)
+#else
+#define THALWEG_DETAIL_ROLLED
+#endif

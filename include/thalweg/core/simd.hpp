@@ -26,7 +26,7 @@ inline constexpr int lanes = register_bytes / static_cast<int>(sizeof(T));
 
 template <class T, int Lanes>
 struct PackType {
-  // NOLINTNEXTLINE(modernize-use-using): nvcc drops the attribute from an alias
+  // A typedef, as nvcc drops the attribute from an alias.
   typedef T type __attribute__((vector_size(Lanes * sizeof(T))));
 };
 

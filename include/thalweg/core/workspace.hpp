@@ -31,11 +31,11 @@ class Workspace {
 
   /// Grows to at least `wanted` bytes.
   template <ExecutionSpace Exec>
-  void reserve(Exec const& exec, std::size_t wanted) {
+  [[gnu::noinline]] void reserve(Exec const& exec, std::size_t wanted) {
     if (wanted <= bytes()) return;
-    if (bytes() > 0) detail::fence(exec, "thalweg::workspace::grow");
+    if (bytes() > 0) detail::fence(exec, "thalweg::core::grow_workspace");
     memory_ = Memory();  // never hold the old and the new at once
-    memory_ = detail::allocate<Memory>(exec, "thalweg::workspace", wanted);
+    memory_ = detail::allocate<Memory>(exec, "thalweg::core::workspace", wanted);
   }
 
  private:
@@ -77,6 +77,10 @@ struct WorkspaceAccess {
     return workspace.memory_.data();
   }
 };
+
+/// A Workspace that the caller keeps, or the temporary one of a default argument.
+template <class T>
+concept AnyWorkspace = requires(std::remove_reference_t<T>& workspace) { WorkspaceAccess::block(workspace); };
 
 /// The bytes that `lay_out(arena)` takes.
 template <class LayOut>

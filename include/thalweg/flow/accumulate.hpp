@@ -6,6 +6,7 @@
 
 #include "../core/profiling.hpp"
 #include "../core/workspace.hpp"
+#include "detail/checks.hpp"
 #include "detail/downstream.hpp"
 #include "detail/terrain.hpp"
 #include "options.hpp"
@@ -34,7 +35,7 @@ struct Weights {
   template <int Columns, class Crew, class Put>
   KOKKOS_FORCEINLINE_FUNCTION void each(Crew const& crew, Tile const& tile, Put const& put) const {
     each_in_window<Columns>(crew, weights, tile.top, tile.left, tile.rows, [&](int r, int c, Weight weight) {
-      put(r, c, weight == weight ? static_cast<double>(weight) : 0.0);  // NOLINT(misc-redundant-expression): NaN
+      put(r, c, is_nan(weight) ? 0.0 : static_cast<double>(weight));
     });
   }
 };
@@ -71,9 +72,10 @@ void sum_upstream(Exec const& exec, Grid<Direction const> const& directions, Gri
 /// Counts the cells that drain through each cell, itself included; nodata cells get 0. The totals' type must hold
 /// the grid's cell count exactly. A direction that points off the grid or into nodata ends its path.
 /// Throws a LoopError for a loop, and a DirectionError for an unknown code.
-template <ExecutionSpace Exec, DirectionRaster Directions, Raster Totals, class Space = Exec, class Scratch = Exec>
-void accumulate(Exec const& exec, Directions const& directions, Totals const& totals, Options<Space> const& options,
-                Workspace<Scratch>& workspace) {
+template <ExecutionSpace Exec, DirectionRaster Directions, Raster Totals, class Space = Exec,
+          detail::AnyWorkspace Scratch = Workspace<Exec>>
+void accumulate(Exec const& exec, Directions const& directions, Totals const& totals,
+                Options<Space> const& options = {}, Scratch&& workspace = {}) {
   constexpr char const* call = "flow::accumulate";
   detail::ProfilingRegion const region("thalweg::flow::accumulate");
   detail::require_valid_call<Exec>(call, "directions", directions, "totals", totals, options);
@@ -83,19 +85,12 @@ void accumulate(Exec const& exec, Directions const& directions, Totals const& to
                                                      workspace);
 }
 
-template <ExecutionSpace Exec, DirectionRaster Directions, Raster Totals, class Space = Exec>
-void accumulate(Exec const& exec, Directions const& directions, Totals const& totals,
-                Options<Space> const& options = {}) {
-  Workspace<Exec> workspace;
-  flow::accumulate(exec, directions, totals, options, workspace);
-}
-
 /// Sums the weights of the cells that drain through each cell, in double; a NaN weight is 0. The sums repeat
 /// exactly on one backend, whatever its thread count. `totals` may be `weights` itself.
 template <ExecutionSpace Exec, DirectionRaster Directions, Raster Weights, Raster Totals, class Space = Exec,
-          class Scratch = Exec>
+          detail::AnyWorkspace Scratch = Workspace<Exec>>
 void accumulate(Exec const& exec, Directions const& directions, Weights const& weights, Totals const& totals,
-                Options<Space> const& options, Workspace<Scratch>& workspace) {
+                Options<Space> const& options = {}, Scratch&& workspace = {}) {
   static_assert(std::is_floating_point_v<detail::ValueOf<Totals>>,
                 "thalweg: flow::accumulate sums weights in double, so the totals must have a floating type");
   constexpr char const* call = "flow::accumulate";
@@ -107,13 +102,6 @@ void accumulate(Exec const& exec, Directions const& directions, Weights const& w
   detail::require_distinct_or_identical(call, "weights", weights, "totals", totals);
   detail::sum_upstream<detail::natural_mode<Exec>>(exec, detail::input_grid_of(directions),
                                                    detail::input_grid_of(weights), detail::grid_of(totals), workspace);
-}
-
-template <ExecutionSpace Exec, DirectionRaster Directions, Raster Weights, Raster Totals, class Space = Exec>
-void accumulate(Exec const& exec, Directions const& directions, Weights const& weights, Totals const& totals,
-                Options<Space> const& options = {}) {
-  Workspace<Exec> workspace;
-  flow::accumulate(exec, directions, weights, totals, options, workspace);
 }
 
 }  // namespace thalweg::flow

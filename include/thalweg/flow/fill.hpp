@@ -4,6 +4,7 @@
 
 #include "../core/profiling.hpp"
 #include "../core/workspace.hpp"
+#include "detail/checks.hpp"
 #include "detail/fill_stages.hpp"
 #include "options.hpp"
 
@@ -29,9 +30,10 @@ Drainage fill(Exec const& exec, Grid<Height const> const& given, Grid<Height> co
 
 /// Raises each closed depression to the height at which it spills. Exact, and the same on every backend.
 /// `filled` may be `heights` itself. Returns the cells of the regions that have no outlet; they stay as they are.
-template <ExecutionSpace Exec, Raster Heights, Raster Filled, class Space = Exec, class Scratch = Exec>
-Drainage fill(Exec const& exec, Heights const& heights, Filled const& filled, Options<Space> const& options,
-              Workspace<Scratch>& workspace) {
+template <ExecutionSpace Exec, Raster Heights, Raster Filled, class Space = Exec,
+          detail::AnyWorkspace Scratch = Workspace<Exec>>
+Drainage fill(Exec const& exec, Heights const& heights, Filled const& filled, Options<Space> const& options = {},
+              Scratch&& workspace = {}) {
   static_assert(std::is_same_v<detail::ValueOf<Heights>, detail::ValueOf<Filled>>,
                 "thalweg: flow::fill needs heights and filled to have one element type");
   detail::ProfilingRegion const region("thalweg::flow::fill");
@@ -39,12 +41,6 @@ Drainage fill(Exec const& exec, Heights const& heights, Filled const& filled, Op
   detail::require_distinct_or_identical("flow::fill", "heights", heights, "filled", filled);
   return detail::fill<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights), detail::grid_of(filled),
                                                   options, workspace);
-}
-
-template <ExecutionSpace Exec, Raster Heights, Raster Filled, class Space = Exec>
-Drainage fill(Exec const& exec, Heights const& heights, Filled const& filled, Options<Space> const& options = {}) {
-  Workspace<Exec> workspace;
-  return flow::fill(exec, heights, filled, options, workspace);
 }
 
 }  // namespace thalweg::flow

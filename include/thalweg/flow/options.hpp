@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <type_traits>
 #include <vector>
 
 #include "../core/concepts.hpp"
-#include "detail/grid.hpp"
+#include "detail/shared_grid.hpp"
 
 namespace thalweg::flow {
 namespace detail {
@@ -27,24 +26,20 @@ class Mask {
   Mask() = default;
 
   template <ViewOfRank<2> View>
-  Mask(View const& marks) : owner_(std::make_shared<View>(marks)) {
+  Mask(View const& marks) : marks_(detail::SharedGrid<std::uint8_t>::of(marks)) {
     using Mark = typename View::value_type;
     static_assert(std::is_integral_v<Mark> && sizeof(Mark) == 1,
                   "thalweg: a mask's elements must be bool or one-byte integers");
     static_assert(Kokkos::SpaceAccessibility<MemorySpace, typename View::memory_space>::accessible,
                   "thalweg: the mask is in memory that these Options' space cannot reach");
-    auto const grid = detail::grid_of(marks);
-    marks_ = {reinterpret_cast<std::uint8_t const*>(grid.data), grid.row_stride, grid.column_stride, grid.rows,
-              grid.columns};
   }
 
   /// Whether a View was given.
-  explicit operator bool() const { return owner_ != nullptr; }
+  explicit operator bool() const { return marks_.owner != nullptr; }
 
  private:
   friend struct detail::MaskAccess;
-  std::shared_ptr<void const> owner_;
-  detail::Grid<std::uint8_t const> marks_;
+  detail::SharedGrid<std::uint8_t> marks_;
 };
 
 /// Options of every flow call. `Space` is the execution or memory space of the grids.
@@ -67,7 +62,7 @@ namespace detail {
 struct MaskAccess {
   template <class MemorySpace>
   static Grid<std::uint8_t const> marks(Mask<MemorySpace> const& mask) {
-    return mask.marks_;
+    return mask.marks_.grid;
   }
 };
 

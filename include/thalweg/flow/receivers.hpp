@@ -4,6 +4,8 @@
 
 #include "../core/profiling.hpp"
 #include "../core/workspace.hpp"
+#include "detail/checks.hpp"
+#include "detail/device_array.hpp"
 #include "detail/find_receivers.hpp"
 #include "options.hpp"
 
@@ -14,7 +16,7 @@ template <Raster Heights, DirectionRaster Directions>
 class Receivers {
   using Exec = typename Heights::execution_space;
   using Height = typename Heights::non_const_value_type;
-  using Spacings = Kokkos::View<detail::Spacing<detail::SlopeOf<Height>>*, typename Exec::memory_space>;
+  using Spacings = detail::DeviceArray<detail::Spacing<detail::SlopeOf<Height>>, Exec>;
 
  public:
   template <class Space = Exec>
@@ -24,7 +26,7 @@ class Receivers {
     detail::require_valid_call<Exec>(call, "heights", heights, "directions", directions, options);
     detail::require_distinct(call, "heights", heights, "directions", directions);
     if (!options.row_cell_sizes.empty()) {
-      row_spacings_ = detail::allocate<Spacings>(Exec(), "thalweg::flow::row_spacings", heights.extent(0));
+      row_spacings_ = Spacings(Exec(), "thalweg::flow::row_spacings", heights.extent(0));
     }
     descent_ = detail::make_descent(call, Exec(), detail::input_grid_of(heights), options, row_spacings_.data());
   }
@@ -57,21 +59,15 @@ void receivers(Exec const& exec, Grid<Height const> const& heights, Grid<Directi
 
 /// Points each cell at its steepest strictly lower neighbour, the first in direction order on a tie.
 /// Cells with none get `no_flow`, and nodata cells `no_data`.
-template <ExecutionSpace Exec, Raster Heights, DirectionRaster Directions, class Space = Exec, class Scratch = Exec>
-void receivers(Exec const& exec, Heights const& heights, Directions const& directions, Options<Space> const& options,
-               Workspace<Scratch>& workspace) {
+template <ExecutionSpace Exec, Raster Heights, DirectionRaster Directions, class Space = Exec,
+          detail::AnyWorkspace Scratch = Workspace<Exec>>
+void receivers(Exec const& exec, Heights const& heights, Directions const& directions,
+               Options<Space> const& options = {}, Scratch&& workspace = {}) {
   detail::ProfilingRegion const region("thalweg::flow::receivers");
   detail::require_valid_call<Exec>("flow::receivers", "heights", heights, "directions", directions, options);
   detail::require_distinct("flow::receivers", "heights", heights, "directions", directions);
   detail::receivers<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights), detail::grid_of(directions),
                                                 options, workspace);
-}
-
-template <ExecutionSpace Exec, Raster Heights, DirectionRaster Directions, class Space = Exec>
-void receivers(Exec const& exec, Heights const& heights, Directions const& directions,
-               Options<Space> const& options = {}) {
-  Workspace<Exec> workspace;
-  flow::receivers(exec, heights, directions, options, workspace);
 }
 
 }  // namespace thalweg::flow

@@ -2,6 +2,7 @@
 
 #include "../core/profiling.hpp"
 #include "../core/workspace.hpp"
+#include "detail/checks.hpp"
 #include "detail/find_receivers.hpp"
 #include "detail/route_stages.hpp"
 #include "options.hpp"
@@ -28,21 +29,15 @@ Drainage route(Exec const& exec, Grid<Height const> const& given, Grid<Direction
 /// Receivers, and a way across every flat that has a drain: toward lower ground and away from higher.
 /// Returns the cells that are left with no flow although they are no outlets; after `fill`, only regions
 /// without an outlet have any.
-template <ExecutionSpace Exec, Raster Heights, DirectionRaster Directions, class Space = Exec, class Scratch = Exec>
-Drainage route(Exec const& exec, Heights const& heights, Directions const& directions, Options<Space> const& options,
-               Workspace<Scratch>& workspace) {
+template <ExecutionSpace Exec, Raster Heights, DirectionRaster Directions, class Space = Exec,
+          detail::AnyWorkspace Scratch = Workspace<Exec>>
+Drainage route(Exec const& exec, Heights const& heights, Directions const& directions,
+               Options<Space> const& options = {}, Scratch&& workspace = {}) {
   detail::ProfilingRegion const region("thalweg::flow::route");
   detail::require_valid_call<Exec>("flow::route", "heights", heights, "directions", directions, options);
   detail::require_distinct("flow::route", "heights", heights, "directions", directions);
   return detail::route<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights), detail::grid_of(directions),
                                                    options, workspace);
-}
-
-template <ExecutionSpace Exec, Raster Heights, DirectionRaster Directions, class Space = Exec>
-Drainage route(Exec const& exec, Heights const& heights, Directions const& directions,
-               Options<Space> const& options = {}) {
-  Workspace<Exec> workspace;
-  return flow::route(exec, heights, directions, options, workspace);
 }
 
 }  // namespace thalweg::flow

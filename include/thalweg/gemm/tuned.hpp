@@ -1,5 +1,8 @@
 #pragma once
 
+#include <type_traits>
+#include <utility>
+
 #include "../core/concepts.hpp"
 #include "../core/profiling.hpp"
 #include "../core/workspace.hpp"
@@ -15,11 +18,11 @@ namespace thalweg {
 /// Where beta is zero C is not read, and where alpha is zero A and B are not. An unknown mode, extents that do not
 /// conform, or a C that shares elements with A or B throws std::invalid_argument before anything is written.
 /// The work may still be running on `exec` when the call returns.
-template <ExecutionSpace Exec, AnyView A, AnyView B, AnyView C, class Space, class Semiring = PlusTimes,
-          class Epilogue = NoEpilogue>
+template <ExecutionSpace Exec, AnyView A, AnyView B, AnyView C, class Semiring = PlusTimes, class Epilogue = NoEpilogue,
+          detail::AnyWorkspace Scratch = Workspace<Exec>>
 void gemm(Exec const& exec, char const* mode_a, char const* mode_b, detail::ValueOf<C> alpha, A const& a, B const& b,
-          detail::ValueOf<C> beta, C const& c, GemmOptions<Semiring, Epilogue> const& options,
-          Workspace<Space>& workspace) {
+          detail::ValueOf<C> beta, C const& c, GemmOptions<Semiring, Epilogue> const& options = {},
+          Scratch&& workspace = {}) {
   namespace matmul = detail::matmul;
   detail::require_reachable<Exec, A, B, C>();
   detail::ProfilingRegion const region("thalweg::gemm");
@@ -29,29 +32,15 @@ void gemm(Exec const& exec, char const* mode_a, char const* mode_b, detail::Valu
 
   matmul::dispatch(exec, matmul::make_product<detail::ValueOf<C>>(op_a, op_b, a, b, c),
                    matmul::make_output<Semiring>(alpha, beta, c, options.epilogue), workspace);
-}
-
-/// The same, with scratch memory of its own where it needs any.
-template <ExecutionSpace Exec, AnyView A, AnyView B, AnyView C, class Semiring = PlusTimes, class Epilogue = NoEpilogue>
-void gemm(Exec const& exec, char const* mode_a, char const* mode_b, detail::ValueOf<C> alpha, A const& a, B const& b,
-          detail::ValueOf<C> beta, C const& c, GemmOptions<Semiring, Epilogue> const& options = {}) {
-  Workspace<Exec> workspace;
-  gemm(exec, mode_a, mode_b, alpha, a, b, beta, c, options, workspace);
-  if (workspace.bytes() > 0) detail::fence(exec, "thalweg::gemm::release_scratch");
+  if (!std::is_reference_v<Scratch> && workspace.bytes() > 0) detail::fence(exec, "thalweg::gemm::release_scratch");
 }
 
 /// C = alpha A B + beta C.
-template <ExecutionSpace Exec, AnyView A, AnyView B, AnyView C, class Space, class Semiring = PlusTimes,
-          class Epilogue = NoEpilogue>
+template <ExecutionSpace Exec, AnyView A, AnyView B, AnyView C, class Semiring = PlusTimes, class Epilogue = NoEpilogue,
+          detail::AnyWorkspace Scratch = Workspace<Exec>>
 void gemm(Exec const& exec, detail::ValueOf<C> alpha, A const& a, B const& b, detail::ValueOf<C> beta, C const& c,
-          GemmOptions<Semiring, Epilogue> const& options, Workspace<Space>& workspace) {
-  gemm(exec, "N", "N", alpha, a, b, beta, c, options, workspace);
-}
-
-template <ExecutionSpace Exec, AnyView A, AnyView B, AnyView C, class Semiring = PlusTimes, class Epilogue = NoEpilogue>
-void gemm(Exec const& exec, detail::ValueOf<C> alpha, A const& a, B const& b, detail::ValueOf<C> beta, C const& c,
-          GemmOptions<Semiring, Epilogue> const& options = {}) {
-  gemm(exec, "N", "N", alpha, a, b, beta, c, options);
+          GemmOptions<Semiring, Epilogue> const& options = {}, Scratch&& workspace = {}) {
+  gemm(exec, "N", "N", alpha, a, b, beta, c, options, std::forward<Scratch>(workspace));
 }
 
 }  // namespace thalweg

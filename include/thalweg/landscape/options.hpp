@@ -1,7 +1,6 @@
 #pragma once
 
 #include <concepts>
-#include <memory>
 #include <optional>
 #include <type_traits>
 #include <vector>
@@ -13,33 +12,32 @@
 namespace thalweg::landscape {
 namespace detail {
 struct OptionAccess;
-}
+struct RouteThrough {};
+}  // namespace detail
 
 /// A number, or a View with one for each cell. The View may have any layout. It is shared, so a change to its
 /// elements holds from the next stage on.
 template <std::floating_point Real, class MemorySpace>
 class Parameter {
  public:
-  Parameter(double number) : values_{static_cast<Real>(number)} {}
+  Parameter(double number) : number_(static_cast<Real>(number)) {}
 
   template <ViewOfRank<2> View>
-  Parameter(View const& view) : owner_(std::make_shared<View>(view)) {
+  Parameter(View const& view) : cells_(detail::SharedGrid<Real>::of(view)) {
     static_assert(std::is_same_v<detail::ValueOf<View>, Real>,
                   "thalweg: a landscape parameter's View must have the Model's floating type");
     static_assert(Kokkos::SpaceAccessibility<MemorySpace, typename View::memory_space>::accessible,
                   "thalweg: a landscape parameter's View is in memory that the Model cannot reach");
-    values_ = {0, true, detail::input_grid_of(view)};
   }
 
  private:
   friend struct detail::OptionAccess;
-  std::shared_ptr<void const> owner_;
-  detail::CellValues<Real> values_;
+  Real number_ = 0;
+  detail::SharedGrid<Real> cells_;
 };
 
-struct RouteThrough {};
 /// For Options::depressions: they hold lakes, whose overflow goes on downstream.
-inline constexpr RouteThrough route_through{};
+inline constexpr detail::RouteThrough route_through{};
 
 /// What water does in a closed depression: by default it ends there.
 template <std::floating_point Real, ExecutionSpace Exec>
@@ -47,7 +45,7 @@ class Depressions {
  public:
   Depressions() = default;
   // Only a program that makes this choice pays for compiling fill and route.
-  Depressions(RouteThrough /*choice*/) : route_(&fill_and_route) {}
+  Depressions(detail::RouteThrough /*choice*/) : route_(&fill_and_route) {}
 
  private:
   friend struct detail::OptionAccess;
@@ -92,7 +90,7 @@ namespace detail {
 struct OptionAccess {
   template <class Real, class MemorySpace>
   static CellValues<Real> values(Parameter<Real, MemorySpace> const& parameter) {
-    return parameter.values_;
+    return {parameter.number_, parameter.cells_.owner != nullptr, parameter.cells_.grid};
   }
 
   /// Null where water ends in depressions.

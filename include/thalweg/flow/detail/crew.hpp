@@ -24,6 +24,7 @@ struct Solo {
   /// Shares out i = 0 to count - 1.
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void each(int count, Body const& body) const {
+    THALWEG_DETAIL_ROLLED
     for (int i = 0; i < count; ++i) body(i);
   }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../../core/pragmas.hpp"
 #include "merger.hpp"
 
 namespace thalweg::flow::detail {
@@ -21,6 +22,7 @@ class PassOrder {
     if (count == 0) return order;
     auto least = passes[0].level;
     auto most = least;
+    THALWEG_DETAIL_ROLLED
     for (int i = 0; i < count; ++i) {
       order[i] = static_cast<std::uint16_t>(i);
       least = lesser(least, passes[i].level);
@@ -66,6 +68,7 @@ KOKKOS_FUNCTION void merge_in_order(Merger<Id, Height> const& merger, Id* linked
                                     Link const& link) {
   constexpr std::uint32_t nowhere = Merger<Id, Height>::nowhere;
   std::uint32_t* const drain = merger.target;  // of a group: the node that it spills into
+  THALWEG_DETAIL_ROLLED
   for (Id basin = 0; basin < basins; ++basin) {
     drain[basin] = is_node(basin) ? basin : nowhere;
     linked[basin] = basin;

@@ -66,7 +66,7 @@ struct DirectFlats {
       });
     });
     crew.sync();
-    flood.run<true>(crew);
+    flood.run<true>(crew, tile);
     crew.sync();
 
     UndrainedTally undrained;

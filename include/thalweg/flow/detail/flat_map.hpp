@@ -42,11 +42,12 @@ struct FlatMap {
   static constexpr std::int64_t unreached = std::int64_t{1} << 62;
   static constexpr std::int64_t not_flat = -1;
 
-  /// A job is a tile and a field. Round r runs the jobs of list r % 2, and counts the next ones in waiting[(r + 1) %
-  /// 3].
+  /// A job is a tile and a field. Round r runs the jobs of list r % 2, and counts the next ones in
+  /// waiting[(r + 1) % 3].
   struct Tally {
     std::int64_t round = 0;
     std::uint32_t waiting[3] = {};
+    std::uint32_t padding = 0;  ///< so that each byte that is read back has been written
     UndrainedTally undrained{};
   };
 

@@ -82,7 +82,7 @@ struct RelaxFlats {
       });
     });
     crew.sync();
-    flood.run<false>(crew);
+    flood.run<false>(crew, tile);
     crew.sync();
 
     std::uint32_t woken = 0;

@@ -8,75 +8,14 @@
 #include <cstring>
 #include <type_traits>
 
-#include "../../core/simd.hpp"
+#include "../../core/kokkos.hpp"
 #include "../../unroll.hpp"
 
-#if defined(__FMA__) && !defined(THALWEG_DETAIL_ON_DEVICE)
-#include <immintrin.h>
-#endif
-
 namespace thalweg::flow::detail {
-
-namespace simd = thalweg::detail::simd;
-
-#if defined(__FMA__) || defined(__aarch64__)
-inline constexpr bool host_fuses = true;
-#else
-inline constexpr bool host_fuses = false;
-#endif
 
 /// a b + c, rounded once.
 KOKKOS_FORCEINLINE_FUNCTION float fused(float a, float b, float c) { return fmaf(a, b, c); }
 KOKKOS_FORCEINLINE_FUNCTION double fused(double a, double b, double c) { return fma(a, b, c); }
-
-template <class Real, class Pack>
-[[gnu::always_inline]] inline Pack fused_lanes(Pack a, Pack b, Pack c) {
-#if defined(__FMA__) && !defined(THALWEG_DETAIL_ON_DEVICE)
-  constexpr bool single = std::is_same_v<Real, float>;
-  if constexpr (sizeof(Pack) == 64 && single) return _mm512_fmadd_ps(a, b, c);
-  if constexpr (sizeof(Pack) == 64 && !single) return _mm512_fmadd_pd(a, b, c);
-  if constexpr (sizeof(Pack) == 32 && single) return _mm256_fmadd_ps(a, b, c);
-  if constexpr (sizeof(Pack) == 32 && !single) return _mm256_fmadd_pd(a, b, c);
-#endif
-  for (unsigned lane = 0; lane < sizeof(Pack) / sizeof(Real); ++lane) c[lane] = fused(a[lane], b[lane], c[lane]);
-  return c;
-}
-
-/// A pack that stays in its register: g++ would repeat the load for each use, though it may span two cache lines.
-template <class Real>
-[[gnu::always_inline]] inline simd::Pack<Real> load_once(Real const* from) {
-  auto pack = simd::load(from);
-#if defined(__AVX512F__) && !defined(__NVCC__) && !defined(THALWEG_DETAIL_ON_DEVICE)
-  asm("" : "+v"(pack));
-#endif
-  return pack;
-}
-
-template <class Pack, class Integer>
-[[gnu::always_inline]] inline bool any_lane_above(Pack pack, Integer limit) {
-#if defined(__FMA__) && !defined(THALWEG_DETAIL_ON_DEVICE)
-  if constexpr (sizeof(Pack) == 64) {
-    auto const lanes = __builtin_bit_cast(__m512i, pack);
-    auto const limits = __builtin_bit_cast(__m512i, simd::broadcast(limit));
-    return (sizeof(limit) == 4 ? _mm512_cmpgt_epi32_mask(lanes, limits) : _mm512_cmpgt_epi64_mask(lanes, limits)) != 0;
-  } else if constexpr (sizeof(Pack) == 32) {
-    return _mm256_movemask_epi8(__builtin_bit_cast(__m256i, pack > limit)) != 0;
-  }
-#endif
-  Pack const above = pack > limit;
-  Integer any = 0;
-  for (unsigned lane = 0; lane < sizeof(Pack) / sizeof(limit); ++lane) any |= above[lane];
-  return any != 0;
-}
-
-KOKKOS_FORCEINLINE_FUNCTION void prefetch_bytes([[maybe_unused]] void const* first, [[maybe_unused]] int count) {
-#ifndef THALWEG_DETAIL_ON_DEVICE
-  for (int offset = 0; offset < count + 63; offset += 64) {
-    __builtin_prefetch(static_cast<char const*>(first) + (offset < count ? offset : count - 1));
-    asm volatile("");  // g++ deletes a loop, or a call, that only prefetches
-  }
-#endif
-}
 
 /// Eight aligned bytes as one word, the first lowest.
 KOKKOS_FORCEINLINE_FUNCTION std::uint64_t load_eight(std::uint8_t const* bytes) {
@@ -173,14 +112,6 @@ struct Atomics {
   }
 };
 
-/// Asks for registers so few that `Blocks` teams fit at once. HIP reads that number as waves, and warns if it fails.
-template <unsigned Threads, unsigned Blocks>
-#ifdef KOKKOS_ENABLE_HIP
-using Occupancy = Kokkos::LaunchBounds<Threads, 1>;
-#else
-using Occupancy = Kokkos::LaunchBounds<Threads, Blocks>;
-#endif
-
 /// A team barrier that also tells whether any thread's `vote` is true.
 template <class Member>
 KOKKOS_FORCEINLINE_FUNCTION bool barrier_any([[maybe_unused]] Member const& member, bool vote) {
@@ -198,7 +129,6 @@ KOKKOS_FORCEINLINE_FUNCTION bool barrier_any([[maybe_unused]] Member const& memb
 template <class Local>
 KOKKOS_FORCEINLINE_FUNCTION Local& team_local([[maybe_unused]] void* slab) {
 #ifdef THALWEG_DETAIL_ON_DEVICE
-  static_assert(sizeof(Local) <= 45 * 1024, "with Kokkos's own share, a team has 48 KiB on every GPU");
   __shared__ __attribute__((aligned(16))) unsigned char bytes[sizeof(Local)];
   return *reinterpret_cast<Local*>(bytes);
 #else

@@ -1,10 +1,14 @@
 #pragma once
 
+// Launches crews over tiles. It also brings in the plainer launches and copies that stand between such kernels.
+
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
+#include "../../core/occupancy.hpp"
 #include "../../core/workspace.hpp"
+#include "host_copies.hpp"
+#include "launch_range.hpp"
 #include "window.hpp"
 
 namespace thalweg::flow::detail {
@@ -15,51 +19,8 @@ enum class Mode { solo, team };
 template <class Exec>
 inline constexpr Mode natural_mode = runs_on_host<Exec> ? Mode::solo : Mode::team;
 
-/// Calls `kernel(i)`, or `kernel(Tag{}, i)`, for i = 0 to count - 1.
-template <class Tag = void, class Exec, class Kernel>
-void launch(Exec const& exec, char const* label, std::int64_t count, Kernel const& kernel) {
-  using Index = Kokkos::IndexType<std::int64_t>;
-  if (count == 0) return;
-  if constexpr (std::is_void_v<Tag>) {
-    Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, Index>(exec, 0, count), kernel);
-  } else {
-    Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, Index, Tag>(exec, 0, count), kernel);
-  }
-}
-
-template <class T>
-struct Assign {
-  T* array;
-  T value;
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const { array[i] = value; }
-};
-
-template <class Exec, class T>
-void assign(Exec const& exec, T* array, std::int64_t count, T const& value) {
-  launch(exec, "thalweg::flow::assign", count, Assign<T>{array, value});
-}
-
-template <class Space, class T>
-auto bytes_at(T* array, std::size_t count) {
-  using Byte = std::conditional_t<std::is_const_v<T>, char const, char>;
-  return Kokkos::View<Byte*, Space, Kokkos::MemoryUnmanaged>(reinterpret_cast<Byte*>(array), count * sizeof(T));
-}
-
-/// Waits for the instance's kernels, and returns what they left in one variable.
-template <class Exec, class T>
-T read_back(Exec const& exec, T const* variable) {
-  T value;
-  if constexpr (!runs_on_host<Exec>) {
-    Kokkos::deep_copy(exec, bytes_at<Kokkos::HostSpace>(&value, 1), bytes_at<typename Exec::memory_space>(variable, 1));
-  }
-  fence(exec, "thalweg::flow::read_back");
-  if constexpr (runs_on_host<Exec>) value = *variable;
-  return value;
-}
-
 /// Working memory for each host thread. A GPU team uses shared memory instead.
 struct Slabs {
-  std::int64_t* next_item = nullptr;
   unsigned char* first = nullptr;
   std::size_t bytes = 0;
   int count = 0;
@@ -72,8 +33,7 @@ struct Slabs {
       ((largest = greater(largest, sizeof(typename Kernels::Local))), ...);
       largest = round_up(largest, Arena::alignment);
       auto const threads = static_cast<int>(lesser<std::int64_t>(exec.concurrency(), items));
-      auto* const counter = arena.take<std::int64_t>(1);
-      return {counter, arena.take<unsigned char>(largest * threads), largest, threads};
+      return {arena.take<unsigned char>(largest * threads), largest, threads};
     } else {
       return {};
     }
@@ -86,11 +46,12 @@ struct SoloWorker {
   Slabs slabs;
   std::int64_t items;
   std::int64_t batch;
+  std::int64_t* next_item;
 
   [[gnu::flatten, gnu::noinline]] void operator()(std::int64_t worker) const {
     Kernel const own = kernel;  // byte stores cannot alias a local copy
     auto& local = *reinterpret_cast<typename Kernel::Local*>(slabs.first + worker * slabs.bytes);
-    for (std::int64_t first = 0; (first = Atomics::add(slabs.next_item, batch)) < items;) {
+    for (std::int64_t first = 0; (first = Atomics::add(next_item, batch)) < items;) {
       for (std::int64_t item = first; item < lesser(first + batch, items); ++item) own(Solo{}, local, item);
     }
   }
@@ -122,14 +83,15 @@ template <Mode M, class Exec, class Kernel>
 void launch_crews(Exec const& exec, char const* label, std::int64_t items, Slabs const& slabs, Kernel const& kernel) {
   if (items == 0) return;
   if constexpr (M == Mode::solo) {
-    fence(exec, "thalweg::flow::launch");  // earlier kernels may still count on next_item
-    *slabs.next_item = 0;
+    alignas(64) std::int64_t next_item[8] = {};  // a cache line of its own
     // Neighbouring tiles share cache lines and pages, so a thread takes several in a row.
     std::int64_t const batch = lesser<std::int64_t>(1 + items / (32 * slabs.count), 16);
-    launch(exec, label, lesser<std::int64_t>(slabs.count, items), SoloWorker<Kernel>{kernel, slabs, items, batch});
+    launch(exec, label, lesser<std::int64_t>(slabs.count, items),
+           SoloWorker<Kernel>{kernel, slabs, items, batch, next_item});
   } else {
     constexpr bool on_host = runs_on_host<Exec>;
-    using Policy = Kokkos::TeamPolicy<Exec, Occupancy<Kernel::threads, 4>>;
+    constexpr int teams = Kernel::threads > 64 ? 4 : 10;  // small teams mostly wait at barriers, so many take turns
+    using Policy = Kokkos::TeamPolicy<Exec, Occupancy<Kernel::threads, teams, sizeof(typename Kernel::Local)>>;
     auto const policy = on_host ? Policy(exec, 1, exec.concurrency() == 2 ? 2 : 1)
                                 : Policy(exec, static_cast<int>(items), Kernel::threads);
     Kokkos::parallel_for(label, policy,

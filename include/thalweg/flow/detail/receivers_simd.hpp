@@ -84,8 +84,10 @@ struct SimdReceivers {
       for (; done < lesser(count + 1, heights.columns - left); ++done) put(done, heights(row, left + done));
       if (left > 0) put(-1, heights(row, left - 1));
     }
-    for (; done <= round_up(count, lanes); ++done) cells[done] = rule.not_a_number;
-    line.extreme = extreme != 0;
+    int const last = round_up(count, lanes);
+    THALWEG_DETAIL_ROLLED
+    for (; done <= last; ++done) cells[done] = rule.not_a_number;
+    line.extreme = extreme != 0 || !rule.is_tunable();
   }
 
   /// Descent::widen and is_extreme, a pack at a time.
@@ -104,14 +106,14 @@ struct SimdReceivers {
         least = unless_zero < least ? unless_zero : least;
       }
     }
-    return any_lane_above(Codes{} - ((least < rule.least_safe) | (most > rule.most_safe)), Code{0});
+    return simd::any_lane_above(Codes{} - ((least < rule.least_safe) | (most > rule.most_safe)), Code{0});
   }
 
   THALWEG_NOINLINE void choose_plainly(int row, int left, int count) const {
-    for (int column = left; column < left + count; ++column) {
+    unroll<1>(left, left + count, [&](int column) {
       directions(row, column) =
-          static_cast<Direction>(frame.transposed ? descent.receiver(column, row) : descent.receiver(row, column));
-    }
+          static_cast<Direction>(descent.receiver(frame.transposed ? column : row, frame.transposed ? row : column));
+    });
   }
 
   /// Returns the number of packs that the quick rule left to the exact one.
@@ -132,13 +134,13 @@ struct SimdReceivers {
       pack.own = simd::load(cells[1] + column);
       unroll<8>([&](auto k) {
         constexpr Frame turn{Transposed};
-        pack.around[k] = load_once(cells[1 + turn.down(k)] + turn.across(k) + column);
+        pack.around[k] = simd::load_once(cells[1 + turn.down(k)] + turn.across(k) + column);
       });
       return pack;
     };
     auto const put = [&](int column, Codes receivers) {
-      __builtin_prefetch(next_from + column);
-      __builtin_prefetch(next_to + column);
+      prefetch(next_from + column);
+      prefetch(next_to + column);
       simd::store(out + column, __builtin_convertvector(receivers, Run));
     };
 
@@ -149,9 +151,10 @@ struct SimdReceivers {
         Codes const receivers = rule.quickly(cells_at(column));
         put(column, receivers);
         ties[tie_count] = column;
-        tie_count += any_lane_above(receivers, Code{7});
+        tie_count += simd::any_lane_above(receivers, Code{7});
       }
     } else {
+      THALWEG_DETAIL_ROLLED
       for (int column = 0; column < count; column += lanes) ties[tie_count++] = column;
     }
     for (int i = 0; i < tie_count; ++i) put(ties[i], rule.exactly(cells_at(ties[i])));

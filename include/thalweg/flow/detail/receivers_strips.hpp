@@ -57,7 +57,7 @@ struct StripReceivers {
   KOKKOS_FORCEINLINE_FUNCTION static int choose(Real const (&window)[rows + 2][columns + 2], int r, int c,
                                                 Spacing<Real> const& spacing) {
     Real const own = window[r][c];
-    int best = own == own ? no_flow : no_data;  // NOLINT(misc-redundant-expression): NaN
+    int best = is_nan(own) ? no_data : no_flow;
     Real steepest = 0;
     unroll<8>([&](auto k) {
       constexpr Frame frame{Kind == StripKind::transposed};

@@ -34,9 +34,7 @@ struct RowSizes {
     std::vector<Size> sizes(rows);
     for (std::size_t row = 0; row < rows; ++row) sizes[row] = Size::of(options.row_cell_sizes[row]);
     auto* const copy = carve(exec, workspace, [&](Arena& arena) { return arena.take<Size>(rows); });
-    Kokkos::deep_copy(exec, bytes_at<typename Exec::memory_space>(copy, rows),
-                      bytes_at<Kokkos::HostSpace>(sizes.data(), rows));
-    fence(exec, "thalweg::flow::row_sizes");
+    upload(exec, copy, sizes.data(), rows);
     return {{}, copy};
   }
 };

@@ -2,7 +2,6 @@
 
 // The receiver rule: plainly, and in the form that tuned kernels use to get the same bits without dividing.
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <type_traits>
@@ -140,18 +139,16 @@ Descent<Height> make_descent(char const* call, Exec const& exec, Grid<Height con
   Real longest = 1;
   auto const spacing_of = [&](CellSize size) {
     auto const spacing = Spacing<Real>::of(call, size);
-    shortest = std::min({shortest, spacing.x.length, spacing.y.length});
-    longest = std::max(longest, spacing.diagonal.length);
+    shortest = lesser(shortest, lesser(spacing.x.length, spacing.y.length));
+    longest = greater(longest, spacing.diagonal.length);
     return spacing;
   };
   if (options.row_cell_sizes.empty()) {
     descent.spacing = spacing_of(options.cell_size);
   } else {
     std::vector<Spacing<Real>> table(options.row_cell_sizes.size());
-    std::ranges::transform(options.row_cell_sizes, table.begin(), spacing_of);
-    Kokkos::deep_copy(exec, bytes_at<typename Exec::memory_space>(row_spacings, table.size()),
-                      bytes_at<Kokkos::HostSpace>(table.data(), table.size()));
-    fence(exec, "thalweg::flow::row_spacings");
+    for (std::size_t row = 0; row < table.size(); ++row) table[row] = spacing_of(options.row_cell_sizes[row]);
+    upload(exec, row_spacings, table.data(), table.size());
     descent.row_spacings = row_spacings;
   }
   // A drop can be 2^-digits of a height, and a remainder needs as many digits again.

@@ -4,6 +4,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "../../core/simd_instructions.hpp"
 #include "steepest.hpp"
 
 namespace thalweg::flow::detail {
@@ -64,11 +65,11 @@ struct PackRule {
 
   /// quick_quotient on packs, which nvcc keeps out of any function that a GPU could run.
   static Reals quotient(Reals drops, Distance<Real> distance) {
-    if constexpr (host_fuses) {
+    if constexpr (simd::fuses) {
       Reals const inverse = simd::broadcast(distance.inverse);
       Reals const estimate = drops * inverse;
-      Reals const remainder = fused_lanes<Real>(-estimate, simd::broadcast(distance.length), drops);
-      return fused_lanes<Real>(remainder, inverse, estimate);
+      Reals const remainder = simd::fused<Real>(-estimate, simd::broadcast(distance.length), drops);
+      return simd::fused<Real>(remainder, inverse, estimate);
     } else {
       return drops / distance.length;
     }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../../core/prefetch.hpp"
 #include "crew.hpp"
 
 namespace thalweg::flow::detail {
@@ -89,7 +90,9 @@ KOKKOS_FORCEINLINE_FUNCTION void each_in_window(Crew const& crew, Grid<T> const&
         first = window.first_column();
         last = window.end_column();
       }
-      for (int column = last; column < Columns + first; ++column) outside(row, column % Columns);
+      int const end = Columns + first;
+      THALWEG_DETAIL_ROLLED
+      for (int column = last; column < end; ++column) outside(row, column % Columns);
     }
   } else {
     crew.template each_cell<Columns>(rows, [&](int row, int column) {

@@ -2,12 +2,11 @@
 
 // From the caller's Views to a checked Product.
 
-#include <string>
 #include <type_traits>
 
 #include "../../core/concepts.hpp"
 #include "../../core/errors.hpp"
-#include "overlap.hpp"
+#include "../../core/overlap.hpp"
 #include "product.hpp"
 
 namespace thalweg::detail::matmul {
@@ -80,8 +79,11 @@ void require_conforming(char const* call, Mode mode_a, Mode mode_b, A const& a, 
     refuse(call, "the extents do not conform: A is ", shape_of(a), mode_a.transposed ? " before it is transposed" : "",
            ", B is ", shape_of(b), mode_b.transposed ? " before it is transposed" : "", ", C is ", shape_of(c));
   }
-  if (share_elements(c, a)) refuse(call, "C (", shape_of(c), ") shares elements with A (", shape_of(a), ")");
-  if (share_elements(c, b)) refuse(call, "C (", shape_of(c), ") shares elements with B (", shape_of(b), ")");
+  Footprint const written = footprint_of(c);
+  if (overlap(written, footprint_of(a)))
+    refuse(call, "C (", shape_of(c), ") shares elements with A (", shape_of(a), ")");
+  if (overlap(written, footprint_of(b)))
+    refuse(call, "C (", shape_of(c), ") shares elements with B (", shape_of(b), ")");
 }
 
 template <class T, class A, class B, class C>

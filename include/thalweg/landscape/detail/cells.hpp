@@ -3,9 +3,8 @@
 // A Model's own fields lie row by row without gaps, so kernels name a cell by one number.
 
 #include <cstdint>
-#include <string>
-#include <vector>
 
+#include "../../flow/detail/device_array.hpp"
 #include "../../flow/detail/launch.hpp"
 
 namespace thalweg::landscape::detail {
@@ -20,20 +19,8 @@ template <class T, class Exec>
 using Field = Kokkos::View<T**, Kokkos::LayoutRight, typename Exec::memory_space>;
 
 template <class T, class Exec>
-using Array = Kokkos::View<T*, typename Exec::memory_space>;
-
-template <class T, class Exec>
-Field<T, Exec> make_field(Exec const& exec, char const* name, std::size_t rows, std::size_t columns) {
-  return allocate<Field<T, Exec>>(exec, std::string("thalweg::landscape::") + name, rows, columns);
-}
-
-template <class T, class Exec>
-Array<T, Exec> upload(Exec const& exec, char const* label, std::vector<T> const& table) {
-  auto const array = allocate<Array<T, Exec>>(exec, label, table.size());
-  Kokkos::deep_copy(exec, bytes_at<typename Exec::memory_space>(array.data(), table.size()),
-                    bytes_at<Kokkos::HostSpace>(table.data(), table.size()));
-  fence(exec, label);
-  return array;
+Field<T, Exec> make_field(Exec const& exec, char const* label, std::size_t rows, std::size_t columns) {
+  return allocate<Field<T, Exec>>(exec, label, rows, columns);
 }
 
 /// What is added to a cell's number to reach its neighbour, modulo 2^32.
@@ -66,6 +53,7 @@ struct RunOfCells {
     Kernel const own = kernel;  // byte stores cannot alias a local copy
     std::int64_t const end = lesser((run + 1) * length, cells);
     THALWEG_DETAIL_INDEPENDENT
+    THALWEG_DETAIL_ROLLED
     for (std::int64_t cell = run * length; cell < end; ++cell) own(cell);
   }
 };
@@ -96,11 +84,6 @@ void launch_cells(Exec const& exec, char const* label, std::size_t count, Kernel
     using Spaced = SpacedCells<Kernel>;
     launch(exec, label, round_up(ceil_div(cells, Spaced::length), Spaced::group), Spaced{kernel, cells});
   }
-}
-
-template <class Real>
-KOKKOS_FORCEINLINE_FUNCTION bool is_missing(Real height) {
-  return height != height;  // NOLINT(misc-redundant-expression): NaN
 }
 
 }  // namespace thalweg::landscape::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "../../flow/detail/checks.hpp"
 #include "../options.hpp"
 
 namespace thalweg::landscape::detail {
@@ -32,7 +33,7 @@ struct FindOutOfRange {
   std::uint64_t* first;
 
   KOKKOS_FUNCTION void operator()(std::int64_t cell) const {
-    if (is_missing(heights[cell]) || range.holds(values[static_cast<CellIndex>(cell)])) return;
+    if (is_nan(heights[cell]) || range.holds(values[static_cast<CellIndex>(cell)])) return;
     Atomics::lower(first, static_cast<std::uint64_t>(cell));
   }
 };

@@ -74,7 +74,7 @@ struct DiffuseLines {
     Real const own = diffusivity(row, AlongRows ? at : line);
     Couplings<Real> const of_row = couplings[row];
     bool const moves = fixed[index(line, at)] == 0;
-    return {height, is_missing(height) ? 0 : own,
+    return {height, is_nan(height) ? 0 : own,
             !moves      ? 0
             : AlongRows ? of_row.sideways
                         : of_row.north,
@@ -140,7 +140,7 @@ class Diffusion {
       };
       table[row] = {scaled(1 / (own.dx * own.dx)), toward(size_of(row - 1)), toward(size_of(row + 1))};
     }
-    couplings_ = upload(exec, "thalweg::landscape::couplings", table);
+    couplings_ = {exec, "thalweg::landscape::couplings", table};
   }
 
   [[nodiscard]] std::size_t scratch_bytes(std::size_t cells) const {
@@ -166,13 +166,12 @@ class Diffusion {
     constexpr int ahead = runs_on_host<Exec> ? 1 : 8;
     DiffuseLines<Real, AlongRows, lines, ahead> const kernel{grid_of(heights), fixed.data(), diffusivity_,
                                                              couplings_.data(), pulls};
-    // Small blocks spread the few threads over all of a GPU.
-    using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>, Kokkos::LaunchBounds<64>>;
-    Kokkos::parallel_for(label, Policy(exec, 0, ceil_div(kernel.lines(), lines)), kernel);
+    using SmallBlocks = Kokkos::LaunchBounds<64>;  // spread the few threads over all of a GPU
+    launch<void, SmallBlocks>(exec, label, ceil_div(kernel.lines(), lines), kernel);
   }
 
   CellValues<Real> diffusivity_;
-  Array<Couplings<Real>, Exec> couplings_;
+  DeviceArray<Couplings<Real>, Exec> couplings_;
 };
 
 }  // namespace thalweg::landscape::detail

@@ -23,18 +23,19 @@ struct ErodeCell {
     store(cell, receiver, height, base + law(height - base, factor));
   }
 
-  /// The same in three loops, of which the one with the arithmetic vectorises.
+  /// The same with a BatchLaw, in three loops, of which the one with the arithmetic vectorises.
   void operator()(CellIndex const* cells, CellIndex const* receivers, int count) const {
     Real bases[most_at_once];
     Real drops[most_at_once];
     Real terms[most_at_once];
+    THALWEG_DETAIL_ROLLED
     for (int i = 0; i < count; ++i) {
       auto const [height, base, factor] = fetch(cells[i], receivers[i]);
       bases[i] = base;
       drops[i] = height - base;
       terms[i] = factor;
     }
-    solve_each(law, drops, terms, count);
+    law(drops, terms, count);
     for (int i = 0; i < count; ++i) store(cells[i], receivers[i], heights[cells[i]], bases[i] + terms[i]);
   }
 
@@ -86,12 +87,10 @@ class Erosion {
       scratch.walk.run(exec, "thalweg::landscape::erode",
                        ErodeCell<Real, Law>{law, scratch.factors, heights.data(), levels});
     };
-    if (n_ == 1) {
-      erode(LinearLaw{});
-    } else if (n_ == 2) {
-      erode(QuadraticLaw{});
+    if constexpr (runs_on_host<Exec>) {
+      erode(BatchLaw{n_});
     } else {
-      erode(PowerLaw<Real>{static_cast<Real>(n_)});
+      with_law<Real>(n_, erode);
     }
   }
 

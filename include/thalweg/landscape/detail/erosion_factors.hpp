@@ -66,20 +66,21 @@ class ErosionFactors {
   ErosionFactors(Exec const& exec, Options<Real, Exec> const& options, Network<Real, Exec> const& network)
       : k_(OptionAccess::values(options.k)), m_(options.m) {
     auto const& grid = network.grid;
-    std::vector<Real> weights;
-    for (auto const [dx, dy] : network.has_equal_cells() ? std::vector{grid.cell_size} : grid.row_cell_sizes) {
-      weights.insert(weights.end(), {0, 0});  // no_data and no_flow
-      for (int direction = 0; direction < 8; ++direction) {
-        double const distance = std::hypot(flow::column_step(direction) * dx, flow::row_step(direction) * dy);
-        weights.push_back(static_cast<Real>(options.dt / std::pow(distance, options.n)));
-      }
+    flow::CellSize const* const sizes = network.has_equal_cells() ? &grid.cell_size : grid.row_cell_sizes.data();
+    std::vector<Real> weights(direction_codes * greater<std::size_t>(grid.row_cell_sizes.size(), 1));
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      int const direction = static_cast<int>(i % direction_codes) + flow::no_data;
+      if (direction < 0) continue;
+      auto const [dx, dy] = sizes[i / direction_codes];
+      double const distance = std::hypot(flow::column_step(direction) * dx, flow::row_step(direction) * dy);
+      weights[i] = static_cast<Real>(options.dt / std::pow(distance, options.n));
     }
-    weights_ = upload(exec, "thalweg::landscape::weights", weights);
+    weights_ = {exec, "thalweg::landscape::weights", weights};
 
     if (!network.has_equal_cells()) return;
     constexpr char const* label = "thalweg::landscape::area_powers";
     auto const entries = lesser<std::size_t>(network.fixed.size(), AreaPowers<Real>::most_tabled) + 1;
-    powers_ = allocate<Array<Real, Exec>>(exec, label, entries);
+    powers_ = {exec, label, entries};
     launch(exec, label, entries, powers(network));
   }
 
@@ -108,8 +109,8 @@ class ErosionFactors {
 
   CellValues<Real> k_;
   double m_;
-  Array<Real, Exec> weights_;
-  Array<Real, Exec> powers_;
+  DeviceArray<Real, Exec> weights_;
+  DeviceArray<Real, Exec> powers_;
 };
 
 }  // namespace thalweg::landscape::detail

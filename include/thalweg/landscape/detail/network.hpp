@@ -53,11 +53,11 @@ template <class Real, class Exec>
 struct Network {
   flow::Options<Exec> grid;
   Field<std::uint8_t, Exec> fixed;
-  Field<std::int8_t, Exec> directions;  ///< with the margin that `walk_upstream` needs
+  Field<std::int8_t, Exec> directions;  ///< with the margin that an UpstreamWalk needs
   // Equal cells need only `counts`, and others only `areas`. The other is made when it is asked for.
   Field<std::uint32_t, Exec> counts;
   Field<double, Exec> areas;
-  Array<double, Exec> row_areas;
+  DeviceArray<double, Exec> row_areas;
   // Empty without lakes.
   Field<Real, Exec> water_levels;
   Field<std::uint8_t, Exec> submerged;
@@ -67,24 +67,24 @@ struct Network {
     grid.outlets = fixed;
     constexpr std::size_t margin = 2;
     std::size_t const rows = heights.extent(0);
-    auto const padded = make_field<std::int8_t>(exec, "directions", rows + 2 * margin, heights.extent(1));
+    auto const padded =
+        make_field<std::int8_t>(exec, "thalweg::landscape::directions", rows + 2 * margin, heights.extent(1));
     assign(exec, padded.data(), padded.size(), flow::no_data);
     directions = Kokkos::subview(padded, std::pair(margin, margin + rows), Kokkos::ALL);
     if (has_equal_cells()) return;
-    std::vector<double> table;
-    table.reserve(rows);
-    for (flow::CellSize const size : grid.row_cell_sizes) table.push_back(size.dx * size.dy);
-    row_areas = upload(exec, "thalweg::landscape::row_areas", table);
+    std::vector<double> table(rows);
+    for (std::size_t row = 0; row < rows; ++row) table[row] = grid.row_cell_sizes[row].dx * grid.row_cell_sizes[row].dy;
+    row_areas = {exec, "thalweg::landscape::row_areas", table};
   }
 
   [[nodiscard]] bool has_equal_cells() const { return grid.row_cell_sizes.empty(); }
   [[nodiscard]] double cell_area() const { return grid.cell_size.dx * grid.cell_size.dy; }
 
-  void find_receivers(Exec const& exec, Field<Real, Exec> const& heights, Options<Real, Exec> const& options,
-                      Workspace<Exec>& workspace) {
+  [[gnu::noinline]] void find_receivers(Exec const& exec, Field<Real, Exec> const& heights,
+                                        Options<Real, Exec> const& options, Workspace<Exec>& workspace) {
     if (auto const fill_and_route = OptionAccess::lake_router(options)) {
-      make_once(exec, "water_levels", water_levels);
-      make_once(exec, "submerged", submerged);
+      make_once(exec, "thalweg::landscape::water_levels", water_levels);
+      make_once(exec, "thalweg::landscape::submerged", submerged);
       fill_and_route(exec, heights, water_levels, directions, grid, workspace);
       launch_cells(exec, "thalweg::landscape::mark_submerged", fixed.size(),
                    MarkSubmerged<Real>{heights.data(), water_levels.data(), submerged.data()});
@@ -94,15 +94,15 @@ struct Network {
     launch_cells(exec, "thalweg::landscape::end_flow", fixed.size(), EndFlowAtFixed{fixed.data(), directions.data()});
   }
 
-  void count_cells(Exec const& exec, Workspace<Exec>& workspace) {
-    make_once(exec, "accumulation", counts);
+  [[gnu::noinline]] void count_cells(Exec const& exec, Workspace<Exec>& workspace) {
+    make_once(exec, "thalweg::landscape::accumulation", counts);
     flow::accumulate(exec, directions, counts, grid, workspace);
   }
 
   /// Equal cells must have been counted.
-  void measure_areas(Exec const& exec, Workspace<Exec>& workspace) {
+  [[gnu::noinline]] void measure_areas(Exec const& exec, Workspace<Exec>& workspace) {
     constexpr char const* label = "thalweg::landscape::areas";
-    make_once(exec, "areas", areas);
+    make_once(exec, "thalweg::landscape::areas", areas);
     if (has_equal_cells()) {
       launch_cells(exec, label, areas.size(), AreasOfCounts{counts.data(), cell_area(), areas.data()});
     } else {
@@ -114,8 +114,8 @@ struct Network {
 
  private:
   template <class View>
-  void make_once(Exec const& exec, char const* name, View& field) const {
-    if (field.size() == 0) field = make_field<ValueOf<View>>(exec, name, fixed.extent(0), fixed.extent(1));
+  void make_once(Exec const& exec, char const* label, View& field) const {
+    if (field.size() == 0) field = make_field<ValueOf<View>>(exec, label, fixed.extent(0), fixed.extent(1));
   }
 };
 

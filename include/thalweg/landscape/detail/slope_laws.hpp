@@ -5,9 +5,11 @@
 
 #include <cmath>
 #include <limits>
+#include <type_traits>
 
 #include "../../core/arithmetic.hpp"
-#include "hardware.hpp"
+#include "../../core/pragmas.hpp"
+#include "../../core/simd_instructions.hpp"
 
 namespace thalweg::landscape::detail {
 
@@ -60,17 +62,42 @@ struct PowerLaw {
   static constexpr int most_steps = 64;  // about four are usual
 };
 
-/// Replaces each factor by its x.
-template <class Law, class Real>
-void solve_each(Law const& law, Real const* drops, Real* factors, int count) {
-  for (int i = 0; i < count; ++i) factors[i] = law(drops[i], factors[i]);
+/// Calls `action(law)` with the law for this exponent.
+template <class Real, class Action>
+void with_law(double n, Action const& action) {
+  if (n == 1) {
+    action(LinearLaw{});
+  } else if (n == 2) {
+    action(QuadraticLaw{});
+  } else {
+    action(PowerLaw<Real>{static_cast<Real>(n)});
+  }
 }
 
-template <class Real>
-void solve_each(QuadraticLaw const& /*law*/, Real const* drops, Real* factors, int count) {
-  for (int i = 0; i < count; ++i) factors[i] = Real{0.25} + factors[i] * drops[i];
-  take_square_roots(factors, count);
-  for (int i = 0; i < count; ++i) factors[i] = drops[i] / (Real{0.5} + factors[i]);
-}
+/// For a CPU, which takes its cells in batches and can afford to choose the law for each.
+struct BatchLaw {
+  double n;
+
+  /// Replaces each factor by its x.
+  template <class Real>
+  void operator()(Real const* drops, Real* factors, int count) const {
+    with_law<Real>(n, [&]<class Law>(Law law) {
+      if constexpr (std::is_same_v<Law, QuadraticLaw>) {
+        each(count, [&](int i) { factors[i] = Real{0.25} + factors[i] * drops[i]; });
+        thalweg::detail::simd::take_square_roots(factors, count);
+        each(count, [&](int i) { factors[i] = drops[i] / (Real{0.5} + factors[i]); });
+      } else {
+        each(count, [&](int i) { factors[i] = law(drops[i], factors[i]); });
+      }
+    });
+  }
+
+ private:
+  template <class Body>
+  static void each(int count, Body const& body) {
+    THALWEG_DETAIL_ROLLED
+    for (int i = 0; i < count; ++i) body(i);
+  }
+};
 
 }  // namespace thalweg::landscape::detail

@@ -17,7 +17,7 @@ Field<Real, Exec> make_heights(Exec const& exec, Rows rows, Columns columns) {
     refuse(model_call, "the grid is ", rows, " x ", columns, "; it must have from 1 to ", most, " cells, and at most ",
            max_side, " a side");
   }
-  return make_field<Real>(exec, "heights", rows, columns);
+  return make_field<Real>(exec, "thalweg::landscape::heights", rows, columns);
 }
 
 template <class Real, class Height>
@@ -89,7 +89,7 @@ struct MarkFixed {
     for (int i = 0; i < 9; ++i) {
       int const r = row + i / 3 - 1;
       int const c = column + i % 3 - 1;
-      around[i] = !heights.contains(r, c) ? rule.off_grid : is_missing(heights(r, c)) ? rule.missing : trait::valid;
+      around[i] = !heights.contains(r, c) ? rule.off_grid : is_nan(heights(r, c)) ? rule.missing : trait::valid;
     }
     if (rule.mask.data != nullptr && rule.mask(row, column) != 0) around[4] |= trait::marked;
     fixed[cell] = (around[4] & trait::valid) != 0 && OutletRule::is_outlet(around + 4, 3);
@@ -100,7 +100,7 @@ struct MarkFixed {
 template <class Real, class Exec>
 Field<std::uint8_t, Exec> mark_fixed(Exec const& exec, Field<Real, Exec> const& heights,
                                      flow::Options<Exec> const& options, Workspace<Exec>& workspace) {
-  auto const fixed = make_field<std::uint8_t>(exec, "fixed", heights.extent(0), heights.extent(1));
+  auto const fixed = make_field<std::uint8_t>(exec, "thalweg::landscape::fixed", heights.extent(0), heights.extent(1));
   int* const any_fixed = carve(exec, workspace, [](Arena& arena) { return arena.take<int>(1); });
   assign(exec, any_fixed, 1, 0);
   launch(exec, "thalweg::landscape::mark_fixed", heights.size(),

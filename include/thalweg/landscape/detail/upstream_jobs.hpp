@@ -7,9 +7,10 @@
 #include <cstring>
 
 #include "../../bits/scalar.hpp"
+#include "../../core/prefetch.hpp"
+#include "../../core/simd.hpp"
 #include "../../flow/detail/tiling.hpp"
 #include "cells.hpp"
-#include "hardware.hpp"
 
 namespace thalweg::landscape::detail {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../../../core/occupancy.hpp"
 #include "../../../unroll.hpp"
 #include "../partial_sums.hpp"
 #include "crew.hpp"
@@ -26,8 +27,6 @@ struct TeamKernel {
   static constexpr int shared_bytes =
       static_cast<int>(sizeof(T)) * (pass_size > Tile::stages * stage_size ? pass_size : Tile::stages * stage_size);
   static constexpr int shared_alignment = 16;
-  // Kokkos grants a CUDA team 48 KiB, less 8 bytes a thread for itself.
-  static_assert(shared_bytes + shared_alignment + 8 * (Tile::threads + 2) <= 48 * 1024);
   static_assert(Tile::threads % Tile::rows == 0 && Tile::thread_cols % pass_cols == 0);
 
   Product<T> product;
@@ -193,8 +192,10 @@ void launch_teams(Exec const& exec, Product<T> const& product, Out const& output
   auto const down = static_cast<int>(ceil_div(product.rows, Tile::rows));
   auto const across = static_cast<int>(ceil_div(product.cols, Tile::cols));
   auto const teams = static_cast<int>(partial_sums.slices * product.batches * down * across);
-  Kokkos::TeamPolicy<Exec, typename Tile::Bounds> policy(exec, teams, runs_on_host<Exec> ? 1 : Tile::threads);
-  policy.set_scratch_size(0, Kokkos::PerTeam(Kernel::shared_bytes + Kernel::shared_alignment));
+  constexpr int shared_bytes = Kernel::shared_bytes + Kernel::shared_alignment;
+  using Bounds = Occupancy<Tile::threads, Tile::teams, shared_bytes>;
+  Kokkos::TeamPolicy<Exec, Bounds> policy(exec, teams, runs_on_host<Exec> ? 1 : Tile::threads);
+  policy.set_scratch_size(0, Kokkos::PerTeam(shared_bytes));
   Kokkos::parallel_for("thalweg::gemm::tiles", policy,
                        Kernel{product, output, partial_sums, slice_depth, down, across});
 }

@@ -33,12 +33,6 @@ struct Tile {
   static constexpr int rows = Rows, cols = Cols, depth = Depth, stages = Stages, teams = Teams;
   static constexpr int thread_rows = ThreadRows, thread_cols = ThreadCols;
   static constexpr int threads = (rows / thread_rows) * (cols / thread_cols);
-#ifdef KOKKOS_ENABLE_HIP
-  // HIP reads the second bound as wavefronts of 64 threads on each of a compute unit's four SIMDs.
-  using Bounds = Kokkos::LaunchBounds<threads, ceil_div(teams* threads, 256)>;
-#else
-  using Bounds = Kokkos::LaunchBounds<threads, teams>;
-#endif
 };
 
 /// Three tiles for each type, and the speed of each relative to the large one once it fills the GPU.

@@ -1,0 +1,110 @@
+#pragma once
+
+// What packs have no operator for, each beside a portable form. These are the compilers' built-ins, since
+// <immintrin.h> takes longer to compile than all of Thalweg's headers.
+
+#include <cmath>
+#include <type_traits>
+
+#include "kokkos.hpp"
+#include "pragmas.hpp"
+#include "simd.hpp"
+
+#if defined(__FMA__) && defined(__AVX2__) && !defined(THALWEG_DETAIL_ON_DEVICE)
+#define THALWEG_DETAIL_X86
+#endif
+#if defined(__clang__) && __clang_major__ >= 18 && !defined(__NVCC__)
+#define THALWEG_DETAIL_ELEMENTWISE
+#endif
+
+namespace thalweg::detail::simd {
+
+/// Whether `fused` is an instruction.
+#if defined(__FMA__) || defined(__aarch64__)
+inline constexpr bool fuses = true;
+#else
+inline constexpr bool fuses = false;
+#endif
+
+/// a b + c, rounded once.
+template <class Real, class Reals>
+[[gnu::always_inline]] inline Reals fused(Reals a, Reals b, Reals c) {
+#if defined(THALWEG_DETAIL_ELEMENTWISE)
+  return __builtin_elementwise_fma(a, b, c);
+#elif defined(THALWEG_DETAIL_X86) && defined(__AVX512F__)
+  constexpr int present_rounding = 4;
+  if constexpr (std::is_same_v<Real, float>) {
+    return __builtin_ia32_vfmaddps512_mask(a, b, c, 0xFFFF, present_rounding);
+  } else {
+    return __builtin_ia32_vfmaddpd512_mask(a, b, c, 0xFF, present_rounding);
+  }
+#elif defined(THALWEG_DETAIL_X86)
+  if constexpr (std::is_same_v<Real, float>) {
+    return __builtin_ia32_vfmaddps256(a, b, c);
+  } else {
+    return __builtin_ia32_vfmaddpd256(a, b, c);
+  }
+#else
+  for (int lane = 0; lane < lanes<Real>; ++lane) c[lane] = std::fma(a[lane], b[lane], c[lane]);
+  return c;
+#endif
+}
+
+template <class Integers, class Integer>
+[[gnu::always_inline]] inline bool any_lane_above(Integers pack, Integer limit) {
+#if defined(THALWEG_DETAIL_X86) && defined(__AVX512F__)
+  constexpr int above = 6;
+  using Lane = std::conditional_t<sizeof(Integer) == 4, int, long long>;
+  auto const given = __builtin_bit_cast(Pack<Lane>, pack);
+  if constexpr (sizeof(Integer) == 4) {
+    return __builtin_ia32_cmpd512_mask(given, broadcast<Lane>(limit), above, 0xFFFF) != 0;
+  } else {
+    return __builtin_ia32_cmpq512_mask(given, broadcast<Lane>(limit), above, 0xFF) != 0;
+  }
+#elif defined(THALWEG_DETAIL_X86)
+  return __builtin_ia32_pmovmskb256(__builtin_bit_cast(Pack<char>, pack > limit)) != 0;
+#else
+  Integers const above = pack > limit;
+  Integer any = 0;
+  for (int lane = 0; lane < lanes<Integer>; ++lane) any |= above[lane];
+  return any != 0;
+#endif
+}
+
+/// A pack that stays in its register: g++ would repeat the load for each use, though it may span two cache lines.
+template <class T>
+[[gnu::always_inline]] inline Pack<T> load_once(T const* from) {
+  auto pack = load(from);
+#if defined(THALWEG_DETAIL_X86) && defined(__AVX512F__) && !defined(__NVCC__)
+  asm("" : "+v"(pack));
+#endif
+  return pack;
+}
+
+/// In place. Compilers do not vectorise std::sqrt, since it may set errno.
+template <class Real>
+void take_square_roots(Real* values, int count) {
+  int i = 0;
+#ifdef THALWEG_DETAIL_X86
+  constexpr int width = 32 / sizeof(Real);
+  for (; i + width <= count; i += width) {
+    auto const pack = load<Real, width>(values + i);
+#ifdef THALWEG_DETAIL_ELEMENTWISE
+    store(values + i, __builtin_elementwise_sqrt(pack));
+#else
+    if constexpr (std::is_same_v<Real, float>) {
+      store(values + i, __builtin_ia32_sqrtps256(pack));
+    } else {
+      store(values + i, __builtin_ia32_sqrtpd256(pack));
+    }
+#endif
+  }
+#endif
+  THALWEG_DETAIL_ROLLED
+  for (; i < count; ++i) values[i] = std::sqrt(values[i]);
+}
+
+}  // namespace thalweg::detail::simd
+
+#undef THALWEG_DETAIL_X86
+#undef THALWEG_DETAIL_ELEMENTWISE

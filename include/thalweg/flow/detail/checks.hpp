@@ -1,0 +1,66 @@
+#pragma once
+
+// The checks of a flow call's arguments.
+
+#include <cmath>
+#include <cstddef>
+
+#include "../options.hpp"
+
+namespace thalweg::flow::detail {
+
+inline void require_usable(char const* call, CellSize size) {
+  if (!(size.dx > 0 && size.dy > 0 && std::isfinite(size.dx) && std::isfinite(size.dy))) {
+    refuse(call, "a cell size is ", size.dx, " x ", size.dy, "; it must be positive and finite");
+  }
+}
+
+/// Refuses a grid past the limits, and options that do not suit it.
+template <class Exec, class View, class Space>
+void require_valid_options(char const* call, char const* name, View const& grid, Options<Space> const& options) {
+  static_assert(Kokkos::SpaceAccessibility<Exec, typename Space::memory_space>::accessible,
+                "thalweg: these Options are for another space; use flow::Options<YourExecutionSpace>");
+  require_within_limits(call, grid.extent(0), grid.extent(1));
+  if (options.row_cell_sizes.empty()) {
+    require_usable(call, options.cell_size);
+  } else if (options.row_cell_sizes.size() != grid.extent(0)) {
+    refuse(call, "there are ", options.row_cell_sizes.size(), " row cell sizes, ", name, " is ", shape_of(grid));
+  }
+  for (CellSize const size : options.row_cell_sizes) require_usable(call, size);
+
+  auto const mask = MaskAccess::marks(options.outlets);
+  if (options.outlets && (static_cast<std::size_t>(mask.rows) != grid.extent(0) ||
+                          static_cast<std::size_t>(mask.columns) != grid.extent(1))) {
+    refuse(call, "outlets is ", mask.rows, " x ", mask.columns, ", ", name, " is ", shape_of(grid));
+  }
+}
+
+/// The checks of a call that makes `output` from `input`.
+template <class Exec, class Input, class Output, class Space>
+void require_valid_call(char const* call, char const* input_name, Input const& input, char const* output_name,
+                        Output const& output, Options<Space> const& options) {
+  require_reachable<Exec, Input, Output>();
+  require_writable<Output>();
+  require_same_shape(call, output_name, output, input_name, input);
+  require_valid_options<Exec>(call, input_name, input, options);
+}
+
+/// Refuses an output that starts where an input does.
+template <class Input, class Output>
+void require_distinct(char const* call, char const* input_name, Input const& input, char const* output_name,
+                      Output const& output) {
+  if (input.size() > 0 && static_cast<void const*>(input.data()) == static_cast<void const*>(output.data())) {
+    refuse(call, output_name, " and ", input_name, " are the same memory");
+  }
+}
+
+/// The same, for a call that can work in place.
+template <class Input, class Output>
+void require_distinct_or_identical(char const* call, char const* input_name, Input const& input,
+                                   char const* output_name, Output const& output) {
+  bool const alike = sizeof(ValueOf<Input>) == sizeof(ValueOf<Output>) && input.stride(0) == output.stride(0) &&
+                     input.stride(1) == output.stride(1);
+  if (!alike) require_distinct(call, input_name, input, output_name, output);
+}
+
+}  // namespace thalweg::flow::detail
