@@ -1,0 +1,6 @@
+#include <thalweg/flow.hpp>
+
+void call(Kokkos::DefaultExecutionSpace const& exec, Kokkos::View<std::int8_t**> const& directions,
+          Kokkos::View<bool**> const& streams, Kokkos::View<int**> const& orders) {
+  thalweg::flow::strahler_order(exec, directions, streams, orders);
+}
