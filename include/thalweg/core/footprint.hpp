@@ -42,7 +42,7 @@ struct AxisOrder {
 };
 
 /// The axes from the smallest stride to the largest; among equals, the shorter and then the later one first.
-inline AxisOrder inner_to_outer(Footprint const& footprint) {
+[[gnu::noinline]] inline AxisOrder inner_to_outer(Footprint const& footprint) {
   auto const inside = [&](int later, int earlier) {
     if (footprint.stride[later] != footprint.stride[earlier])
       return footprint.stride[later] < footprint.stride[earlier];

@@ -4,6 +4,7 @@
 
 #include "arithmetic.hpp"
 #include "footprint.hpp"
+#include "pragmas.hpp"
 
 namespace thalweg::detail {
 
@@ -30,7 +31,7 @@ struct StridedLoop {
   int levels = 1;
 
   /// Adds an outermost level, or lengthens the present one if the new one continues it in every array.
-  void wrap(Level const& outer) {
+  [[gnu::noinline]] void wrap(Level const& outer) {
     Level& last = level[levels - 1];
     bool continues = true;
     for (int a = 0; a < Arrays; ++a) continues = continues && outer.stride.of[a] == last.stride.of[a] * last.count;
@@ -54,6 +55,7 @@ struct StridedLoop {
 
   [[nodiscard]] std::int64_t size() const {
     std::int64_t iterations = 1;
+    THALWEG_DETAIL_ROLLED
     for (int l = 0; l < levels; ++l) iterations *= level[l].count;
     return iterations;
   }
@@ -69,12 +71,15 @@ struct StridedLoop {
   template <class Row>
   void for_each_row(std::int64_t first, std::int64_t last, Row const& row) const {
     std::int64_t index[MaxLevels] = {};
+    Offsets<Arrays> at;
     std::int64_t rest = first;
+    THALWEG_DETAIL_ROLLED
     for (int l = 0; l < levels; ++l) {
       index[l] = rest % level[l].count;
       rest /= level[l].count;
+      at.advance(level[l].stride, index[l]);
     }
-    for (Offsets<Arrays> at = offsets(first); first < last;) {
+    while (first < last) {
       std::int64_t const count = lesser(level[0].count - index[0], last - first);
       row(at, count);
       first += count;

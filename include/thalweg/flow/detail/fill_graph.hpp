@@ -113,7 +113,7 @@ struct SpillGraph {
 
   /// Afterwards a node that can drain has the ocean as its root, and its level in merger.spill.
   template <class Exec>
-  void solve(Exec const& exec, std::int64_t all_pass_count, std::int64_t node_count) {
+  [[gnu::noinline]] void solve(Exec const& exec, std::int64_t all_pass_count, std::int64_t node_count) {
     pass_count = all_pass_count;
     nodes = node_count;
     std::int64_t const runs = ceil_div(pass_count, run);

@@ -24,7 +24,7 @@ struct RelaxFlats {
 
   /// Runs the `jobs` that wait for `round`, and all that they lead to. Round 0 has every job.
   template <Mode M, class Exec>
-  void solve(Exec const& exec, Slabs const& slabs, std::int64_t jobs) {
+  [[gnu::noinline]] void solve(Exec const& exec, Slabs const& slabs, std::int64_t jobs) {
     while (jobs > 0) {
       in_turn = round > 0 && jobs <= few_jobs;
       launch_crews<M>(exec, "thalweg::flow::route::relax", in_turn ? 1 : jobs, slabs, *this);

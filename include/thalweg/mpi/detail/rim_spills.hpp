@@ -26,11 +26,11 @@ struct RimSpills {
   static Node subject(Record const& answer) { return answer.from; }
 
   [[nodiscard]] std::vector<Record> contract(std::vector<Record> const& records, Group group) const {
-    return Merged(records, [&](Node node) { return group.shows(node); }).forest;
+    return Merged(records, &group).forest;
   }
 
   [[nodiscard]] std::vector<Record> resolve(std::vector<Record> const& records, Group group) const {
-    Merged const merged(records, [](Node node) { return node == Node(); });
+    Merged const merged(records, nullptr);
     std::vector<Record> answers;
     for (std::uint32_t i = 0; i < merged.nodes.size(); ++i) {
       bool const drains = merged.nodes[merged.root[i]] == Node();
@@ -47,8 +47,8 @@ struct RimSpills {
     std::vector<Level> spill;
     std::vector<Record> forest;
 
-    template <class IsKept>
-    Merged(std::vector<Record> const& records, IsKept const& is_kept)
+    /// Keeps the basins that `group` shows, or given none, the ocean alone.
+    [[gnu::noinline]] Merged(std::vector<Record> const& records, Group const* group)
         : nodes(records), root(nodes.size()), spill(nodes.size(), Levels<Height>::bottom) {
       std::vector<Pass<std::uint32_t, Level>> passes(records.size());
       for (std::size_t i = 0; i < records.size(); ++i) passes[i] = {nodes.from(i), nodes.to(i), records[i].level};
@@ -58,7 +58,8 @@ struct RimSpills {
       std::vector<std::uint32_t> linked(nodes.size());
       merge_in_order(
           Merger<std::uint32_t, Height>{root.data(), spill.data(), nullptr, target.data()}, linked.data(), nodes.size(),
-          passes.data(), InOrder{}, static_cast<int>(passes.size()), [&](std::uint32_t i) { return is_kept(nodes[i]); },
+          passes.data(), InOrder{}, static_cast<int>(passes.size()),
+          [&](std::uint32_t i) { return group != nullptr ? group->shows(nodes[i]) : nodes[i] == Node(); },
           [&](std::uint32_t a, std::uint32_t b, Level level) { forest.push_back({nodes[a], nodes[b], level}); });
     }
   };

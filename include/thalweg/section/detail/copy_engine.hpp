@@ -70,9 +70,16 @@ inline void copy_box(GpuSpace const& exec, unsigned char* to, unsigned char cons
 #undef THALWEG_DETAIL_GPU
 #endif
 
+/// One run of bytes, between any two memories that the instance or its copy engine reaches.
 template <class Exec>
 void copy_bytes(Exec const& exec, unsigned char* to, unsigned char const* from, std::int64_t bytes) {
-  copy_box(exec, to, from, PitchedBox{static_cast<std::size_t>(bytes)});
+  if (bytes == 0) return;
+  if constexpr (runs_on_host<Exec>) {
+    CopyRun const kernel{to, from, HostBlocks(exec, 0, bytes, 8192)};
+    Kokkos::parallel_for("thalweg::section::copy_run", FlatPolicy<Exec>(exec, 0, kernel.blocks.count()), kernel);
+  } else {
+    copy_box(exec, to, from, PitchedBox{static_cast<std::size_t>(bytes)});
+  }
 }
 
 }  // namespace thalweg::detail

@@ -100,6 +100,18 @@ struct CopyRows {
   }
 };
 
+/// For a CPU and one run, which needs none of the code for strides.
+struct CopyRun {
+  unsigned char* to;
+  unsigned char const* from;
+  HostBlocks blocks;
+
+  void operator()(std::int64_t block) const {
+    std::int64_t const first = blocks.begin(block);
+    std::memcpy(to + first, from + first, static_cast<std::size_t>(blocks.end(block) - first));
+  }
+};
+
 /// For a GPU: neighbouring threads copy neighbouring words.
 struct CopyWords {
   static constexpr int batch = 4;  // enough loads in flight to hide the memory's latency
@@ -130,7 +142,7 @@ struct CopyWords {
 
 /// Copies bytes [first, last) of the loop's order. Both are multiples of the word.
 template <class Exec>
-void launch_copy(char const* label, Exec const& exec, Words const& words, std::int64_t first, std::int64_t last) {
+[[gnu::noinline]] void launch_copy(char const* label, Exec const& exec, Words const& words, std::int64_t first, std::int64_t last) {
   first /= words.word_bytes;
   last /= words.word_bytes;
   if constexpr (runs_on_host<Exec>) {

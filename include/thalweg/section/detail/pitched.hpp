@@ -14,7 +14,7 @@ struct Boxes {
   StridedLoop<2, max_view_rank> loop;
 };
 
-inline Boxes boxes_of(Runs const& runs) {
+[[gnu::noinline]] inline Boxes boxes_of(Runs const& runs) {
   constexpr std::int64_t limit = std::numeric_limits<std::int32_t>::max();  // of a pitch, in CUDA and HIP
   auto const& rows = runs.loop.level[0];
   auto const& planes = runs.loop.level[1];

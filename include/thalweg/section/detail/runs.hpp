@@ -21,7 +21,7 @@ struct Runs {
 };
 
 /// For non-empty footprints of one shape and element size. The runs follow the memory of the side `leader`.
-inline Runs runs_of(Footprint const& to, Footprint const& from, int leader) {
+[[gnu::noinline]] inline Runs runs_of(Footprint const& to, Footprint const& from, int leader) {
   Footprint const sides[] = {to, from};
   Runs runs{to.data, from.data, to.element_bytes, loop_over<max_view_rank>(sides, leader)};
   auto const inner = runs.loop.level[0];
@@ -33,7 +33,7 @@ inline Runs runs_of(Footprint const& to, Footprint const& from, int leader) {
 }
 
 /// The same elements in the same order of memory, without gaps and as yet without an address.
-inline Footprint packed_like(Footprint const& model) {
+[[gnu::noinline]] inline Footprint packed_like(Footprint const& model) {
   Footprint packed = model;
   packed.data = nullptr;
   AxisOrder const order = inner_to_outer(model);
@@ -54,7 +54,7 @@ struct Words {
   Offsets<2> origin;  // the offsets that `to` and `from` stand at: a buffer holds one chunk, not the start
 };
 
-inline Words words_of(Runs const& runs) {
+[[gnu::noinline]] inline Words words_of(Runs const& runs) {
   auto bits =
       reinterpret_cast<std::uintptr_t>(runs.to) | reinterpret_cast<std::uintptr_t>(runs.from) | runs.run_bytes | 16;
   for (int l = 0; l < runs.loop.levels; ++l) {
