@@ -1,6 +1,6 @@
 #pragma once
 
-// Groups of flags that subcommands share. CLI11 is slow to compile, so only a program's main file includes this.
+// Groups of flags that subcommands share. CLI11 is slow to compile, so only program.cpp includes this.
 
 #include <CLI/CLI.hpp>
 

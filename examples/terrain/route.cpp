@@ -4,6 +4,7 @@
 #include <future>
 
 #include "base/memory.hpp"
+#include "base/ranks.hpp"
 #include "compute/drainage.hpp"
 #include "compute/totals.hpp"
 #include "files/directions.hpp"
@@ -19,7 +20,8 @@ double bytes_needed(Inputs const& inputs) {
   int const filling = 2 * bytes_per_value(inputs.main);
   int const accumulating = 1 + 8;  // directions and areas
   int const per_cell = std::max(filling, accumulating) + (inputs.outlets ? 1 : 0);
-  return static_cast<double>(grid.cells()) * per_cell + Kernels::host_bytes(grid, bytes_per_value(inputs.main));
+  return static_cast<double>(strip_of(grid.rows).rows * grid.columns) * per_cell +
+         Kernels::host_bytes(grid, bytes_per_value(inputs.main));
 }
 
 class Routing {
@@ -45,7 +47,7 @@ class Routing {
     paint_rivers(map_, directions, areas, smallest_visible_river(map_.frame));
     // A PNG is compressed by one thread, so that goes on beside the last rasters.
     auto picture = std::async(std::launch::async | std::launch::deferred, [this] {
-      map_.sheet().write_png(outputs_.staged("rivers.png"), outputs_.destination("rivers.png"));
+      if (is_leader()) map_.sheet().write_png(outputs_.staged("rivers.png"), outputs_.destination("rivers.png"));
     });
     write_raster(outputs_, "area.tif", grid_, {{.type = GDT_Float64, .nodata = 0, .unit = "m2"}}, areas, report_);
     write_directions(outputs_, grid_, directions, encoding(), report_);

@@ -34,3 +34,11 @@ if(TARGET example_mpi)
   add_test(NAME example_mpi COMMAND ${mpirun} 3 $<TARGET_FILE:example_mpi>)
   test_on_ranks(example_mpi 1)
 endif()
+
+if(TARGET thalweg_mpi_command)
+  thalweg_add_pytest(mpi.command test_command.py)
+  test_on_ranks(mpi.command 2)
+  set_property(TEST mpi.command APPEND PROPERTY ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/../command"
+               THALWEG_COMMAND=$<TARGET_FILE:thalweg_command> THALWEG_MPI_COMMAND=$<TARGET_FILE:thalweg_mpi_command>
+               "THALWEG_MPIRUN=${MPIEXEC_EXECUTABLE}")
+endif()

@@ -6,7 +6,7 @@
 
 namespace {
 
-constexpr std::size_t large = 600;  // more than Kokkos's labels and the text of a message take
+[[maybe_unused]] constexpr std::size_t large = 600;  // more than Kokkos's labels and the text of a message take
 thread_local int blocks_left = -1;
 
 }  // namespace
@@ -14,6 +14,7 @@ thread_local int blocks_left = -1;
 thalweg::test::Scarcity::Scarcity(int large_blocks) { blocks_left = large_blocks; }
 thalweg::test::Scarcity::~Scarcity() { blocks_left = -1; }
 
+#ifndef __CUDA_ARCH__  // nvcc would compile these for the GPU too
 void* operator new(std::size_t bytes, std::nothrow_t const& /*quietly*/) noexcept { return std::malloc(bytes + 1); }
 
 void* operator new(std::size_t bytes) {
@@ -25,3 +26,4 @@ void* operator new(std::size_t bytes) {
 
 void operator delete(void* block) noexcept { std::free(block); }
 void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(block); }
+#endif

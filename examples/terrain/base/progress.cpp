@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/ranks.hpp"
 #include "base/text.hpp"
 
 namespace terrain {
 
-Progress::Progress() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+Progress::Progress() : on_terminal_(is_leader() && isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() { show(""); }
 

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "base/backend.hpp"
+#include "base/ranks.hpp"
 
 namespace terrain {
 
@@ -31,7 +32,9 @@ void Report::add_costs() {
   }
   record("backend", backend_name());
   record("threads", std::int64_t{host_threads()});
-  say("Backend", backend_name(), ", ", count_of(host_threads(), "host thread"));
+  record("ranks", std::int64_t{rank_count()});
+  say("Backend", backend_name(), ", ", count_of(host_threads(), "host thread"),
+      rank_count() > 1 ? text(" on each of ", rank_count(), " ranks") : "");
 }
 
 void Report::print(bool as_json) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/backend.hpp"
+#include "base/ranks.hpp"
 
 namespace terrain {
 namespace {
@@ -11,6 +12,12 @@ struct Rise {
   std::int64_t cells = 0;
   double greatest = 0;
 };
+
+Rise total_of(std::vector<Rise> const& parts) {
+  Rise all;
+  for (Rise const& rise : parts) all = {all.cells + rise.cells, std::max(all.greatest, rise.greatest)};
+  return all;
+}
 
 template <class Height>
 Rise rise_between(Raster<Height> const& before, Raster<Height> const& after) {
@@ -23,9 +30,7 @@ Rise rise_between(Raster<Height> const& before, Raster<Height> const& after) {
     }
     of_row[row] = rise;
   });
-  Rise all;
-  for (Rise const& rise : of_row) all = {all.cells + rise.cells, std::max(all.greatest, rise.greatest)};
-  return all;
+  return total_of(gathered(total_of(of_row)));
 }
 
 }  // namespace

@@ -54,8 +54,7 @@ int layer_scratch_per_cell(Grid const& grid) {
   return static_cast<int>(1 + flow::layer_scratch_bytes(Exec(), grid.rows, grid.columns) / grid.cells());
 }
 
-Cell receiver_of(Directions const& directions, Cell cell) {
-  int const direction = directions(cell.row, cell.column);
+Cell step_from(Cell cell, int direction) {
   if (direction < 0) return cell;
   return {cell.row + flow::row_step(direction), cell.column + flow::column_step(direction)};
 }

@@ -16,7 +16,8 @@ using StreamMask = Raster<std::uint8_t>;
 int layer_scratch_per_cell(Grid const& grid);
 
 /// The cell that a cell's flow enters, or the cell itself where its path ends.
-Cell receiver_of(Directions const& directions, Cell cell);
+Cell step_from(Cell cell, int direction);
+inline Cell receiver_of(Directions const& directions, Cell cell) { return step_from(cell, directions[cell]); }
 
 StreamMask streams_from(Raster<double> const& areas, double least_area);
 

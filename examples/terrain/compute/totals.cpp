@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/backend.hpp"
+#include "base/ranks.hpp"
 #include "files/read.hpp"
 #include "files/write.hpp"
 
@@ -34,15 +35,16 @@ Rows rows_of(Totals const& totals, Directions const& directions, double factor) 
 }
 
 Peak peak_of(Rows const& rows, Grid const& grid) {
-  std::vector<Peak> of_row(grid.rows);
-  in_parallel(grid.rows, [&](std::int64_t row) {
+  Strip const strip = strip_of(grid.rows);
+  std::vector<Peak> of_row(strip.rows + 1);  // a strip may have no rows
+  in_parallel(strip.rows, [&](std::int64_t row) {
     std::vector<double> values(grid.columns);
     rows(row, values);
     for (std::int64_t column = 0; column < grid.columns; ++column) {
-      if (values[column] > of_row[row].value) of_row[row] = {values[column], {row, column}};
+      if (values[column] > of_row[row].value) of_row[row] = {values[column], {strip.top + row, column}};
     }
   });
-  return std::ranges::max(of_row, {}, &Peak::value);
+  return std::ranges::max(gathered(std::ranges::max(of_row, {}, &Peak::value)), {}, &Peak::value);
 }
 
 Totals write_accumulation(Outputs const& outputs, Grid const& grid, Kernels& kernels, Directions const& directions,

@@ -5,6 +5,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/ranks.hpp"
 #include "files/interrupts.hpp"
 
 namespace terrain {
@@ -43,6 +44,7 @@ void move_all(std::vector<std::pair<fs::path, fs::path>> const& moves, fs::path 
 
 Outputs::Outputs(fs::path folder, std::vector<std::string> names, std::vector<std::string> const& inputs)
     : folder_(std::move(folder)), names_(std::move(names)) {
+  if (!is_leader()) return;
   refuse_to_replace(inputs);
   InterruptsHeld const held;
   make_folders();
@@ -54,6 +56,7 @@ Outputs::Outputs(fs::path folder, std::vector<std::string> names, std::vector<st
 }
 
 Outputs::~Outputs() {
+  if (!is_leader()) return;
   InterruptsHeld const held;
   std::error_code ignored;
   fs::remove_all(staging_, ignored);
@@ -94,6 +97,8 @@ void Outputs::make_folders() {
 }
 
 void Outputs::commit(Report& report) {
+  wait_for_ranks();
+  if (!is_leader()) return;
   InterruptsHeld const held;
   fs::path const folder = staging_.parent_path();
   std::vector<std::pair<fs::path, fs::path>> moves;

@@ -10,7 +10,7 @@ namespace terrain {
 
 /// The files of one run, which appear together or not at all. They are written to a hidden folder inside their
 /// own, and `commit` moves them out. A failure or an interrupt before that leaves all as it was.
-/// One may exist at a time.
+/// One may exist at a time, and only the leader's touches any file.
 class Outputs {
  public:
   /// Fails, before any work is done, if the folder cannot be written or a name would replace one of `inputs`.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/backend.hpp"
+#include "base/ranks.hpp"
 
 namespace terrain {
 namespace {
@@ -17,10 +18,12 @@ constexpr GDALDataType gdal_type = std::is_same_v<T, double>         ? GDT_Float
 template <class T>
 void turn(Raster<T>& raster, Grid const& grid) {
   if (grid.is_south_up()) {
-    in_parallel(grid.rows / 2,
-                [&](std::int64_t row) { std::ranges::swap_ranges(raster.row(row), raster.row(grid.rows - 1 - row)); });
+    in_parallel(raster.rows() / 2, [&](std::int64_t row) {
+      std::ranges::swap_ranges(raster.row(row), raster.row(raster.rows() - 1 - row));
+    });
   }
-  if (grid.is_east_first()) in_parallel(grid.rows, [&](std::int64_t row) { std::ranges::reverse(raster.row(row)); });
+  if (grid.is_east_first())
+    in_parallel(raster.rows(), [&](std::int64_t row) { std::ranges::reverse(raster.row(row)); });
 }
 
 std::string damage_within(Input const& input, std::int64_t first_row, std::int64_t last_row) {
@@ -29,27 +32,32 @@ std::string damage_within(Input const& input, std::int64_t first_row, std::int64
   return text(input.name(), " is truncated or damaged within rows ", first_row, " to ", last_row, other_cause);
 }
 
-/// Reads in strips of whole blocks, each large enough for GDAL to share among its threads.
+/// Reads in batches of whole blocks, each large enough for GDAL to share among its threads.
 template <class T>
 Raster<T> read_band(Input const& input, GDALRasterBandH band, Report& report) {
   Grid const& grid = input.grid();
   int block_columns = 0;
   int block_rows = 0;
   GDALGetBlockSize(band, &block_columns, &block_rows);
-  std::int64_t const strip_cells = std::int64_t{host_threads()} << 21;
-  std::int64_t const strip_rows = std::max<std::int64_t>(1, strip_cells / grid.columns / block_rows) * block_rows;
+  std::int64_t const batch_cells = std::int64_t{host_threads()} << 21;
+  std::int64_t const batch_rows = std::max<std::int64_t>(1, batch_cells / grid.columns / block_rows) * block_rows;
 
-  Raster<T> raster(grid.rows, grid.columns);
+  Strip const strip = strip_of(grid.rows);
+  std::int64_t const first = grid.is_south_up() ? grid.rows - strip.top - strip.rows : strip.top;  // in the file
+  std::int64_t const end = first + strip.rows;
+  Raster<T> raster(strip.rows, grid.columns);
   GdalMessages const messages;
   auto const columns = static_cast<int>(grid.columns);
-  for (std::int64_t top = 0; top < grid.rows; top += strip_rows) {
-    auto const rows = static_cast<int>(std::min(strip_rows, grid.rows - top));
-    CPLErr const status = GDALRasterIOEx(band, GF_Read, 0, static_cast<int>(top), columns, rows, raster.row(top).data(),
-                                         columns, rows, gdal_type<T>, 0, 0, nullptr);
+  for (std::int64_t top = first; top < end;) {
+    auto const rows = static_cast<int>(std::min(batch_rows - top % block_rows, end - top));
+    CPLErr const status = GDALRasterIOEx(band, GF_Read, 0, static_cast<int>(top), columns, rows,
+                                         raster.row(top - first).data(), columns, rows, gdal_type<T>, 0, 0, nullptr);
     messages.require(status == CE_None, damage_within(input, top, top + rows - 1));
-    report.progress().advance(static_cast<double>(top + rows) / static_cast<double>(grid.rows));
+    top += rows;
+    report.progress().advance(static_cast<double>(top - first) / static_cast<double>(strip.rows));
   }
-  if (!messages.first_warning().empty()) report.warn(input.name(), ": ", messages.first_warning());
+  if (auto const warning = first_text(messages.first_warning()); !warning.empty())
+    report.warn(input.name(), ": ", warning);
   turn(raster, grid);
   return raster;
 }
@@ -70,11 +78,24 @@ Census mark_missing(std::span<T> row, NodataTest const is_nodata, std::uint8_t c
   return census;
 }
 
+/// In the whole grid.
 template <class T, class Test>
-std::optional<Cell> first_cell(Raster<T> const& raster, Test const& test) {
+std::optional<Cell> first_cell(Grid const& grid, Raster<T> const& raster, Test const& test) {
   auto const index = std::find_if(raster.data(), raster.data() + raster.size(), test) - raster.data();
-  if (index == raster.size()) return std::nullopt;
-  return Cell{index / raster.columns(), index % raster.columns()};
+  std::optional<Cell> own;
+  if (index < raster.size()) own = Cell{strip_of(grid.rows).top + index / grid.columns, index % grid.columns};
+  for (auto const& cell : gathered(own)) {
+    if (cell) return cell;
+  }
+  return std::nullopt;
+}
+
+Census total_of(std::vector<Census> const& parts) {
+  Census all;
+  for (Census const& part : parts) {
+    all = {all.valid_cells + part.valid_cells, std::min(all.lowest, part.lowest), std::max(all.highest, part.highest)};
+  }
+  return all;
 }
 
 template <class T>
@@ -82,13 +103,14 @@ void check_values(Input const& input, Raster<T> const& raster, Census const& cen
   bool const holds_integers = GDALDataTypeIsInteger(input.storage().type) != 0;
   double const limit = holds_integers ? largest_exact_integer : std::numeric_limits<double>::max();
   if (census.lowest < -limit || census.highest > limit) {
-    auto const cell = first_cell(raster, [&](double value) { return std::abs(value) > limit; });
+    auto const cell = first_cell(input.grid(), raster, [&](double value) { return std::abs(value) > limit; });
     fail(input.name(), holds_integers ? " has an integer beyond 2^52 at " : " has an infinite value at ",
          input.grid().place_of(cell.value_or(Cell{})));
   }
   if (auto const tag = input.replaced_nodata()) {
     NodataTest const was_nodata(input.storage(), tag);
-    if (auto const cell = first_cell(raster, [&](T value) { return !is_missing(value) && was_nodata(value); })) {
+    if (auto const cell =
+            first_cell(input.grid(), raster, [&](T value) { return !is_missing(value) && was_nodata(value); })) {
       report.warn("--nodata replaces the nodata value of ", input.name(), ", so cells of ", *tag,
                   " count as data, such as ", input.grid().place_of(*cell));
     }
@@ -109,11 +131,7 @@ Layer read_as(Input const& input, Report& report) {
     }
     of_row[row] = mark_missing(raster.row(row), is_nodata, mask.size() > 0 ? mask.row(row).data() : nullptr);
   });
-  Census census;
-  for (Census const& part : of_row) {
-    census = {census.valid_cells + part.valid_cells, std::min(census.lowest, part.lowest),
-              std::max(census.highest, part.highest)};
-  }
+  Census const census = total_of(gathered(total_of(of_row)));
   check_values(input, raster, census, report);
   return {std::move(raster), census};
 }
@@ -146,7 +164,7 @@ Raster<double> read_quantities(Input const& input, Report& report) {
 }
 
 Raster<std::uint8_t> read_mask(Input const& input, Report& report) {
-  Raster<std::uint8_t> mask(input.grid().rows, input.grid().columns);
+  Raster<std::uint8_t> mask(strip_of(input.grid().rows).rows, input.grid().columns);
   auto const mark = [&](auto const& raster) {
     in_parallel(mask.rows(), [&](std::int64_t row) {
       std::ranges::transform(raster.row(row), mask.row(row).begin(),

@@ -1,6 +1,7 @@
 #pragma once
 
-// Every reader returns its raster with north up and west first, and fails on a short file or an infinite value.
+// Every reader returns this process's strip with north up and west first, and fails on a short file or an infinite
+// value.
 
 #include <cstdint>
 
@@ -9,7 +10,7 @@
 
 namespace terrain {
 
-/// What a band holds, in stored values.
+/// What a whole band holds, in stored values.
 struct Census {
   std::int64_t valid_cells = 0;
   double lowest = std::numeric_limits<double>::infinity();

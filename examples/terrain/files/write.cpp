@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/ranks.hpp"
 #include "files/gdal.hpp"
 
 namespace terrain {
@@ -118,11 +119,8 @@ class TileRow {
   std::vector<std::vector<std::byte>> tiles_;
 };
 
-}  // namespace
-
-void write_raster(Outputs const& outputs, std::string const& name, Grid const& grid, Format const& format,
-                  Rows const& rows, Report& report) {
-  report.progress().begin("write", name);
+void write_whole(Outputs const& outputs, std::string const& name, Grid const& grid, Format const& format,
+                 Rows const& rows, Report& report) {
   std::string const cannot_write = "cannot write " + outputs.destination(name);
   GdalMessages const messages;
   Dataset dataset = create(outputs.staged(name), grid, format);
@@ -137,6 +135,15 @@ void write_raster(Outputs const& outputs, std::string const& name, Grid const& g
   }
   dataset.reset();
   messages.require(true, cannot_write);
+}
+
+}  // namespace
+
+void write_raster(Outputs const& outputs, std::string const& name, Grid const& grid, Format const& format,
+                  Rows const& rows, Report& report) {
+  report.progress().begin("write", name);
+  on_leader(grid.rows, grid.columns, {rows},
+            [&](auto const& whole) { write_whole(outputs, name, grid, format, whole[0], report); });
 }
 
 }  // namespace terrain

@@ -33,17 +33,17 @@ Key north_arrow() {
 
 }  // namespace
 
-Frame::Frame(Grid const& grid, Ground const& ground) {
-  auto const rows = static_cast<double>(grid.rows);
-  auto const columns = static_cast<double>(grid.columns);
+Frame::Frame(Grid const& grid, Ground const& ground) : rows(grid.rows), columns(grid.columns) {
+  auto const down = static_cast<double>(rows);
+  auto const across = static_cast<double>(columns);
   Metres const cell = ground.cell_in_row(grid.rows / 2);
-  double const long_side = std::clamp(3 * std::max(rows, columns), 480.0, 1600.0);
-  double const pixels_per_metre = long_side / std::max(columns * cell.dx, rows * cell.dy);
+  double const long_side = std::clamp(3 * std::max(down, across), 480.0, 1600.0);
+  double const pixels_per_metre = long_side / std::max(across * cell.dx, down * cell.dy);
   constexpr double thinnest = 16;  // a transect is stretched so that it can be seen
-  width = static_cast<int>(std::lround(std::max(thinnest, columns * cell.dx * pixels_per_metre)));
-  height = static_cast<int>(std::lround(std::max(thinnest, rows * cell.dy * pixels_per_metre)));
-  pixels_per_column = width / columns;
-  pixels_per_row = height / rows;
+  width = static_cast<int>(std::lround(std::max(thinnest, across * cell.dx * pixels_per_metre)));
+  height = static_cast<int>(std::lround(std::max(thinnest, down * cell.dy * pixels_per_metre)));
+  pixels_per_column = width / across;
+  pixels_per_row = height / down;
   metres_per_pixel = 1 / pixels_per_metre;
   pixel_area = cell.dx / pixels_per_column * cell.dy / pixels_per_row;
 }

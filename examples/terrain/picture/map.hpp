@@ -12,6 +12,8 @@ namespace terrain {
 struct Frame {
   Frame(Grid const& grid, Ground const& ground);
 
+  std::int64_t rows = 0;  ///< of the whole grid
+  std::int64_t columns = 0;
   int width = 0;
   int height = 0;
   double pixels_per_column = 1;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/backend.hpp"
+#include "base/ranks.hpp"
 #include "picture/thumbnail.hpp"
 
 namespace terrain {
@@ -102,15 +103,10 @@ Key height_key(double low, double high, std::string const& unit) {
   return key;
 }
 
-}  // namespace
-
-void paint_relief(Map& map, Grid const& grid, Heights const& heights) {
+/// `shares_of_range` are the whole grid's.
+void paint_surface(Map& map, Grid const& grid, Heights const& heights, Rows const& shares_of_range) {
   Shares const shares(heights.census);
-  Rows const stored = rows_of(heights.values);
-  Thumbnail const surface(map.frame, grid, [&](std::int64_t row, std::span<double> values) {
-    stored(row, values);
-    for (double& value : values) value = shares.share_of(value);
-  });
+  Thumbnail const surface(map.frame, grid, shares_of_range);
   Character const character = character_of(surface);
   Thumbnail const light = surface.with_values([&](std::int64_t row, std::int64_t column) {
     return light_on(gradient_at(surface, row, column), 0.85F / character.steep);
@@ -131,15 +127,9 @@ void paint_relief(Map& map, Grid const& grid, Heights const& heights) {
                                   heights.height_of(shares.value_of(character.high)), heights.storage.unit));
 }
 
-void paint_lakes(Map& map, Grid const& grid, Heights const& heights, Values const& filled) {
-  Rows const beds = rows_of(heights.values);
-  Rows const surfaces = rows_of(filled);
-  Thumbnail const wet(map.frame, grid, [&](std::int64_t row, std::span<double> values) {
-    std::vector<double> bed(values.size());
-    beds(row, bed);
-    surfaces(row, values);
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = values[i] > bed[i] ? 1 : 0;
-  });
+/// `flooded` is 1 or 0, for the whole grid.
+void paint_water(Map& map, Grid const& grid, Rows const& flooded) {
+  Thumbnail const wet(map.frame, grid, flooded);
   if (std::ranges::none_of(std::span(wet.values.data(), wet.values.size()), [](float share) { return share > 0; })) {
     return;
   }
@@ -155,6 +145,31 @@ void paint_lakes(Map& map, Grid const& grid, Heights const& heights, Values cons
     }
   });
   map.legend.push_back(swatch("filled depression", mix(land[2], lake, lake_opacity)));
+}
+
+}  // namespace
+
+void paint_relief(Map& map, Grid const& grid, Heights const& heights) {
+  Shares const shares(heights.census);
+  Rows const stored = rows_of(heights.values);
+  Rows const shares_of_range = [&](std::int64_t row, std::span<double> values) {
+    stored(row, values);
+    for (double& value : values) value = shares.share_of(value);
+  };
+  on_leader(grid.rows, grid.columns, {shares_of_range},
+            [&](auto const& whole) { paint_surface(map, grid, heights, whole[0]); });
+}
+
+void paint_lakes(Map& map, Grid const& grid, Heights const& heights, Values const& filled) {
+  Rows const beds = rows_of(heights.values);
+  Rows const surfaces = rows_of(filled);
+  Rows const flooded = [&](std::int64_t row, std::span<double> values) {
+    std::vector<double> bed(values.size());
+    beds(row, bed);
+    surfaces(row, values);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = values[i] > bed[i] ? 1 : 0;
+  };
+  on_leader(grid.rows, grid.columns, {flooded}, [&](auto const& whole) { paint_water(map, grid, whole[0]); });
 }
 
 }  // namespace terrain

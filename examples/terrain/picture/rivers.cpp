@@ -1,6 +1,10 @@
 #include "picture/rivers.hpp"
 
+#include <array>
+#include <utility>
+
 #include "base/backend.hpp"
+#include "base/ranks.hpp"
 #include "base/text.hpp"
 #include "compute/layers.hpp"
 #include "picture/lettering.hpp"
@@ -17,11 +21,32 @@ constexpr double growth_to_cross_lakes = 60;
 /// Real channels widen about as a power of their area. `growth` is the area over the smallest drawn.
 float thickness_of(double growth) { return std::min(widest, 0.55F * std::pow(static_cast<float>(growth), 0.28F)); }
 
+/// The last few rows of directions that were asked for.
+class NearbyDirections {
+ public:
+  NearbyDirections(Rows const& directions, std::int64_t columns) : directions_(directions), lines_(kept, columns) {
+    rows_.fill(-1);
+  }
+
+  Cell receiver_of(Cell cell) {
+    std::int64_t const line = cell.row % kept;
+    if (std::exchange(rows_[line], cell.row) != cell.row) directions_(cell.row, lines_.row(line));
+    return step_from(cell, static_cast<int>(lines_(line, cell.column)));
+  }
+
+ private:
+  static constexpr int kept = 8;  // a stroke looks two rows each way
+
+  Rows const& directions_;
+  Raster<double> lines_;
+  std::array<std::int64_t, kept> rows_{};
+};
+
 /// Where a river passes a cell: a mean of it and the next two, which rounds the grid's corners. It looks only
 /// downstream, so tributaries meet exactly.
-Spot course_at(Frame const& frame, Directions const& directions, Cell cell) {
-  Cell const second = receiver_of(directions, cell);
-  Cell const third = receiver_of(directions, second);
+Spot course_at(Frame const& frame, NearbyDirections& directions, Cell cell) {
+  Cell const second = directions.receiver_of(cell);
+  Cell const third = directions.receiver_of(second);
   double const column = static_cast<double>(cell.column + second.column + third.column) / 3 + 0.5;
   double const row = static_cast<double>(cell.row + second.row + third.row) / 3 + 0.5;
   return {static_cast<float>(column * frame.pixels_per_column), static_cast<float>(row * frame.pixels_per_row)};
@@ -68,8 +93,9 @@ Key river_key(double smallest_area, double largest_area) {
 }
 
 /// Paints the flow from each cell whose size is `smallest` or more, `thickness(size, spot)` wide. Returns the largest.
+/// The layers are whole.
 template <class Thickness>
-double paint_courses(Map& map, Directions const& directions, Rows const& sizes, double smallest,
+double paint_courses(Map& map, Rows const& all_directions, Rows const& sizes, double smallest,
                      Thickness const& thickness) {
   Frame const& frame = map.frame;
   constexpr int band_height = 48;
@@ -82,17 +108,18 @@ double paint_courses(Map& map, Directions const& directions, Rows const& sizes, 
     auto const last_row = static_cast<std::int64_t>((bottom + widest / 2.0 + 1) / frame.pixels_per_row) + 3;
 
     Strokes strokes(frame.width, top, bottom);
-    std::vector<double> size(directions.columns());
+    NearbyDirections directions(all_directions, frame.columns);
+    std::vector<double> size(frame.columns);
     double largest = smallest;
-    for (auto row = std::max<std::int64_t>(0, first_row); row <= std::min(last_row, directions.rows() - 1); ++row) {
+    for (auto row = std::max<std::int64_t>(0, first_row); row <= std::min(last_row, frame.rows - 1); ++row) {
       sizes(row, size);
-      for (std::int64_t column = 0; column < directions.columns(); ++column) {
-        if (!(size[column] >= smallest) || directions(row, column) < 0) continue;
-        largest = std::max(largest, size[column]);
+      for (std::int64_t column = 0; column < frame.columns; ++column) {
         Cell const cell{row, column};
+        if (!(size[column] >= smallest) || directions.receiver_of(cell) == cell) continue;
+        largest = std::max(largest, size[column]);
         Spot const from = course_at(frame, directions, cell);
         float const width = thickness(size[column], from);
-        if (width > 0) strokes.add(from, course_at(frame, directions, receiver_of(directions, cell)), width);
+        if (width > 0) strokes.add(from, course_at(frame, directions, directions.receiver_of(cell)), width);
       }
     }
     map.canvas.paint(strokes, water);
@@ -110,11 +137,13 @@ double smallest_visible_river(Frame const& frame) {
 }
 
 void paint_rivers(Map& map, Directions const& directions, Rows const& areas, double smallest_area) {
-  double const largest = paint_courses(map, directions, areas, smallest_area, [&](double area, Spot spot) {
+  auto const thickness = [&](double area, Spot spot) {
     double const growth = area / smallest_area;
     return growth < growth_to_cross_lakes && is_offshore(map.lakes, spot) ? 0 : thickness_of(growth);
+  };
+  on_leader(map.frame.rows, map.frame.columns, {plain_rows(directions), areas}, [&](auto const& whole) {
+    map.legend.push_back(river_key(smallest_area, paint_courses(map, whole[0], whole[1], smallest_area, thickness)));
   });
-  map.legend.push_back(river_key(smallest_area, largest));
 }
 
 void paint_streams(Map& map, Directions const& directions, Rows const& orders, int highest_order) {
@@ -122,7 +151,7 @@ void paint_streams(Map& map, Directions const& directions, Rows const& orders, i
   auto const thickness = [highest_order](double order, Spot /*spot*/) {
     return thickness_of(std::pow(4.0, order + std::min(1, 6 - highest_order)));
   };
-  paint_courses(map, directions, orders, 1, thickness);
+  paint_courses(map, plain_rows(directions), orders, 1, thickness);
   std::vector<Sample> samples;
   for (int order = 1; order <= highest_order; ++order) samples.push_back({text(order), thickness(order, {})});
   map.legend.push_back(line_key("stream order", samples, 38));

@@ -1,0 +1,2 @@
+thalweg_add_program(example_mpi valley.cpp)
+target_link_libraries(example_mpi PRIVATE thalweg::mpi)

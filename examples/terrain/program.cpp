@@ -1,0 +1,82 @@
+#include "program.hpp"
+
+#include <cstdio>
+
+#include "base/backend.hpp"
+#include "base/ranks.hpp"
+#include "evolve_flags.hpp"
+#include "flags.hpp"
+
+namespace terrain {
+namespace {
+
+void print_failure(std::string const& message) { std::fprintf(stderr, "thalweg: %s\n", printable(message).c_str()); }
+
+/// Parsing the subcommand sets `chosen` to its job.
+void add_subcommands(CLI::App& app, Program const& program, Arguments& arguments, Job& chosen) {
+  auto const add = [&](char const* name, Job job, char const* help, auto const& add_flags) {
+    if (job == nullptr) return;
+    CLI::App& command = *app.add_subcommand(name, help)->callback([&chosen, job] { chosen = job; });
+    add_output_flags(command, arguments);
+    add_flags(command);
+  };
+
+  add("route", program.route, "Fill a DEM, find its D8 directions and accumulation, and draw its rivers",
+      [&](CLI::App& command) {
+        add_dem_flags(command, arguments);
+        add_encoding_flag(command, arguments, "The codes of directions.tif (default: esri)");
+      });
+  add("accumulate", program.accumulate, "Accumulate flow along given D8 directions", [&](CLI::App& command) {
+    add_input_flags(command, arguments.input, "DIRECTIONS", "Direction codes, in any raster that GDAL reads");
+    add_weights_flag(command, arguments);
+    add_encoding_flag(command, arguments, "The codes of DIRECTIONS; needed unless thalweg wrote the file");
+  });
+  add("evolve", program.evolve, "Evolve a landscape by uplift, river incision and diffusion",
+      [&](CLI::App& command) { add_evolve_flags(command, arguments); });
+  add("watershed", program.watershed, "Find the watersheds of gauges", [&](CLI::App& command) {
+    add_dem_flags(command, arguments);
+    add_gauge_flags(command, arguments);
+  });
+  add("streams", program.streams, "Find the stream network, its orders and the heights above it",
+      [&](CLI::App& command) {
+        add_dem_flags(command, arguments);
+        add_min_area_flag(command, arguments, "The area that a stream drains at its source").required();
+      });
+}
+
+int parse_and_run(Program const& program, int argc, char** argv) {
+  CLI::App app(program.description, program.name);
+  app.set_version_flag("--version", THALWEG_VERSION);
+  app.require_subcommand(0, 1);
+  Arguments arguments;
+  Job job = nullptr;
+  add_subcommands(app, program, arguments, job);
+  refuse_empty_values(app);
+  try {
+    app.parse(argc, argv);
+  } catch (CLI::Success const& request) {
+    return is_leader() ? app.exit(request) : 0;
+  } catch (CLI::ParseError const& error) {
+    if (is_leader()) print_failure(text(error.what(), " (see --help)"));
+    return 2;
+  }
+  if (job == nullptr) {
+    if (is_leader()) std::fputs(app.help().c_str(), stderr);
+    return 2;
+  }
+
+  Report report;
+  Backend const backend;
+  start_gdal();
+  job(arguments, report);
+  if (is_leader()) report.print(arguments.json);
+  return 0;
+}
+
+}  // namespace
+
+int run(Program const& program, int argc, char** argv) {
+  return run_on_ranks([&] { return parse_and_run(program, argc, argv); }, print_failure);
+}
+
+}  // namespace terrain

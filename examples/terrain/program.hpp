@@ -1,0 +1,23 @@
+#pragma once
+
+#include "arguments.hpp"
+
+namespace terrain {
+
+using Job = void (*)(Arguments const&, Report&);
+
+/// A command, with the subcommands that it has a job for.
+struct Program {
+  char const* name;
+  char const* description;
+  Job route = nullptr;
+  Job accumulate = nullptr;
+  Job evolve = nullptr;
+  Job watershed = nullptr;
+  Job streams = nullptr;
+};
+
+/// The whole of `main`.
+int run(Program const& program, int argc, char** argv);
+
+}  // namespace terrain
