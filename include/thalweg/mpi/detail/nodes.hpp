@@ -50,10 +50,12 @@ class NodeIndex {
   explicit NodeIndex(std::vector<Record> const& records) : indices_(2 * records.size() + 1) {
     std::vector<std::pair<Node, std::uint32_t>> ends;
     ends.reserve(indices_.size());
+    auto const add = [&](Node node) { ends.emplace_back(node, static_cast<std::uint32_t>(ends.size())); };
     for (Record const& record : records) {
-      for (Node const node : {record.from, record.to}) ends.emplace_back(node, static_cast<std::uint32_t>(ends.size()));
+      add(record.from);
+      add(record.to);
     }
-    ends.emplace_back(Node(), static_cast<std::uint32_t>(ends.size()));
+    add(Node());
     // Records come in long sorted runs.
     std::stable_sort(ends.begin(), ends.end(), [](auto const& a, auto const& b) { return a.first < b.first; });
     for (auto const& [node, end] : ends) {

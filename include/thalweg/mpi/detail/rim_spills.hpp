@@ -26,7 +26,12 @@ struct RimSpills {
   static Node subject(Record const& answer) { return answer.from; }
 
   [[nodiscard]] std::vector<Record> contract(std::vector<Record> const& records, Group group) const {
-    return Merged(records, &group).forest;
+    Merged const merged(records, &group);
+    std::vector<Record> forest;
+    for (Link const& link : merged.links) {
+      if (link.a != link.b) forest.push_back({merged.nodes[link.a], merged.nodes[link.b], link.level});
+    }
+    return forest;
   }
 
   [[nodiscard]] std::vector<Record> resolve(std::vector<Record> const& records, Group group) const {
@@ -40,32 +45,45 @@ struct RimSpills {
   }
 
  private:
+  using Link = Pass<std::uint32_t, Level>;
+
+  // What merge_in_order calls must compile for a GPU too.
+  struct InOrder {
+    KOKKOS_FUNCTION int operator[](int i) const { return i; }
+  };
+  struct IsMarked {
+    std::uint8_t const* marks;
+    KOKKOS_FUNCTION bool operator()(std::uint32_t basin) const { return marks[basin] != 0; }
+  };
+  struct KeepLink {
+    Link* links;
+    KOKKOS_FUNCTION void operator()(std::uint32_t a, std::uint32_t b, Level level) const { links[a] = {a, b, level}; }
+  };
+
   /// Each basin merged into one of those that are kept, as in a tile.
   struct Merged {
     NodeIndex nodes;
     std::vector<std::uint32_t> root;
     std::vector<Level> spill;
-    std::vector<Record> forest;
+    std::vector<Link> links;  ///< a spanning forest of the kept basins, among links that lead nowhere
 
     /// Keeps the basins that `group` shows, or given none, the ocean alone.
     [[gnu::noinline]] Merged(std::vector<Record> const& records, Group const* group)
-        : nodes(records), root(nodes.size()), spill(nodes.size(), Levels<Height>::bottom) {
-      std::vector<Pass<std::uint32_t, Level>> passes(records.size());
+        : nodes(records), root(nodes.size()), spill(nodes.size(), Levels<Height>::bottom), links(nodes.size()) {
+      std::vector<Link> passes(records.size());
       for (std::size_t i = 0; i < records.size(); ++i) passes[i] = {nodes.from(i), nodes.to(i), records[i].level};
-      std::sort(passes.begin(), passes.end(), [](auto const& a, auto const& b) { return a.level < b.level; });
-      for (std::uint32_t i = 0; i < nodes.size(); ++i) root[i] = i;
+      std::sort(passes.begin(), passes.end(), [](Link const& a, Link const& b) { return a.level < b.level; });
+      std::vector<std::uint8_t> kept(nodes.size());
+      for (std::uint32_t i = 0; i < nodes.size(); ++i) {
+        root[i] = i;
+        kept[i] = group != nullptr ? group->shows(nodes[i]) : nodes[i] == Node();
+      }
       std::vector<std::uint32_t> target(nodes.size());
       std::vector<std::uint32_t> linked(nodes.size());
-      merge_in_order(
-          Merger<std::uint32_t, Height>{root.data(), spill.data(), nullptr, target.data()}, linked.data(), nodes.size(),
-          passes.data(), InOrder{}, static_cast<int>(passes.size()),
-          [&](std::uint32_t i) { return group != nullptr ? group->shows(nodes[i]) : nodes[i] == Node(); },
-          [&](std::uint32_t a, std::uint32_t b, Level level) { forest.push_back({nodes[a], nodes[b], level}); });
+      merge_in_order(Merger<std::uint32_t, Height>{root.data(), spill.data(), nullptr, target.data()}, linked.data(),
+                     nodes.size(), passes.data(), InOrder{}, static_cast<int>(passes.size()), IsMarked{kept.data()},
+                     KeepLink{links.data()});
     }
-  };
-
-  struct InOrder {
-    int operator[](int i) const { return i; }
   };
 };
 
