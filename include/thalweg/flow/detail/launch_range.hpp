@@ -22,7 +22,7 @@ struct HostRange {
 
   template <class Tag, class Kernel>
   static void run_as(void const* kernel, std::int64_t first, std::int64_t end) {
-    Kernel const own = *static_cast<Kernel const*>(kernel);  // byte stores cannot alias a local copy
+    Kernel const& own = *static_cast<Kernel const*>(kernel);  // with a copy, g++ no longer versions loops by stride
     THALWEG_DETAIL_ROLLED
     for (std::int64_t i = first; i < end; ++i) {
       if constexpr (std::is_void_v<Tag>) {
