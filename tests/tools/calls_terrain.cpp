@@ -53,7 +53,7 @@ void Calls::add_flow() {
                              .outlets = random_grid<std::uint8_t>(rows, columns, 2)};
   for (Options<Exec> const& options : {Options<Exec>{}, by_row}) {
     // `call(options, workspace)` gives the last two arguments.
-    auto const add = [&](std::string const& name, auto call) {
+    auto const add = [&](std::string const& name, auto const& call) {
       all.push_back({"flow::" + name + (options.outlets ? ", with all options" : ""),
                      [=](Kept& kept) { call(options, kept.workspace); }});
     };
@@ -132,7 +132,7 @@ void Calls::add_landscape() {
                               .row_cell_sizes = std::vector<flow::CellSize>(rows, {2, 3})};
 
   for (Options const& options : {Options{}, every_process}) {
-    auto const add = [&](std::string const& name, Memory memory, auto call) {
+    auto const add = [&](std::string const& name, Memory memory, auto const& call) {
       all.push_back(
           {"landscape::Model" + name + (options.dt < 1 ? ", with every process" : ""), [=](Kept&) { call(); }, memory});
     };

@@ -6,7 +6,6 @@
 
 namespace thalweg::bits {
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
 #define THALWEG_DETAIL_PROCEDURE(Name, function)                                          \
   struct Name {                                                                           \
     template <class... Arguments>                                                         \
@@ -14,7 +13,6 @@ namespace thalweg::bits {
       return function(arguments...);                                                      \
     }                                                                                     \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 THALWEG_DETAIL_PROCEDURE(BitSize, bit_size);
 THALWEG_DETAIL_PROCEDURE(Not, not_);

@@ -142,7 +142,8 @@ struct CopyWords {
 
 /// Copies bytes [first, last) of the loop's order. Both are multiples of the word.
 template <class Exec>
-[[gnu::noinline]] void launch_copy(char const* label, Exec const& exec, Words const& words, std::int64_t first, std::int64_t last) {
+[[gnu::noinline]] void launch_copy(char const* label, Exec const& exec, Words const& words, std::int64_t first,
+                                   std::int64_t last) {
   first /= words.word_bytes;
   last /= words.word_bytes;
   if constexpr (runs_on_host<Exec>) {
