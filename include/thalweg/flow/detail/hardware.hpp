@@ -125,11 +125,22 @@ KOKKOS_FORCEINLINE_FUNCTION bool barrier_any([[maybe_unused]] Member const& memb
 #endif
 }
 
-/// The team's `Local`: shared memory on a GPU, whose address the compiler then knows, and `slab` on the host.
-template <class Local>
-KOKKOS_FORCEINLINE_FUNCTION Local& team_local([[maybe_unused]] void* slab) {
-#ifdef THALWEG_DETAIL_ON_DEVICE
-  __shared__ __attribute__((aligned(16))) unsigned char bytes[sizeof(Local)];
+/// HIP takes a team's `Local` from Kokkos's scratch memory. Without optimisation, its compiler would give each kernel
+/// the `__shared__` arrays of all the others too, far past 64 KiB.
+#ifdef KOKKOS_ENABLE_HIP
+inline constexpr bool local_is_scratch = true;
+#else
+inline constexpr bool local_is_scratch = false;
+#endif
+inline constexpr int local_alignment = 16;
+
+/// The team's `Local`: shared memory on a GPU, and `slab` on the host.
+template <class Local, class Member>
+KOKKOS_FORCEINLINE_FUNCTION Local& team_local([[maybe_unused]] Member const& member, [[maybe_unused]] void* slab) {
+#if defined(__HIP_DEVICE_COMPILE__)
+  return *static_cast<Local*>(member.team_shmem().get_shmem_aligned(sizeof(Local), local_alignment));
+#elif defined(THALWEG_DETAIL_ON_DEVICE)
+  __shared__ __attribute__((aligned(local_alignment))) unsigned char bytes[sizeof(Local)];  // at a known address
   return *reinterpret_cast<Local*>(bytes);
 #else
   return *static_cast<Local*>(slab);

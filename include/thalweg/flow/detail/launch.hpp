@@ -65,7 +65,7 @@ struct TeamWorker {
 
   KOKKOS_FUNCTION void operator()(Member const& member) const {
     Team<Member, OnHost ? 1 : Kernel::threads> const crew{{}, member};
-    auto& local = team_local<typename Kernel::Local>(slab);
+    auto& local = team_local<typename Kernel::Local>(member, slab);
     if constexpr (OnHost) {
       for (std::int64_t item = 0; item < items; ++item) {
         kernel(crew, local, item);
@@ -91,9 +91,11 @@ void launch_crews(Exec const& exec, char const* label, std::int64_t items, Slabs
   } else {
     constexpr bool on_host = runs_on_host<Exec>;
     constexpr int teams = Kernel::threads > 64 ? 4 : 10;  // small teams mostly wait at barriers, so many take turns
-    using Policy = Kokkos::TeamPolicy<Exec, Occupancy<Kernel::threads, teams, sizeof(typename Kernel::Local)>>;
-    auto const policy = on_host ? Policy(exec, 1, exec.concurrency() == 2 ? 2 : 1)
-                                : Policy(exec, static_cast<int>(items), Kernel::threads);
+    constexpr int local_bytes = sizeof(typename Kernel::Local) + local_alignment;
+    using Policy = Kokkos::TeamPolicy<Exec, Occupancy<Kernel::threads, teams, local_bytes>>;
+    auto policy = on_host ? Policy(exec, 1, exec.concurrency() == 2 ? 2 : 1)
+                          : Policy(exec, static_cast<int>(items), Kernel::threads);
+    if constexpr (local_is_scratch && !on_host) policy.set_scratch_size(0, Kokkos::PerTeam(local_bytes));
     Kokkos::parallel_for(label, policy,
                          TeamWorker<Kernel, typename Policy::member_type, on_host>{kernel, slabs.first, items});
   }
