@@ -3,6 +3,7 @@
 //
 //   THALWEG_ROWS, THALWEG_COLUMNS   of each rank's rectangle; 4096 by default
 //   THALWEG_REPEATS                 5 by default
+//   THALWEG_KERNELS                 1 also prints each kernel's time; for one rank
 
 #include <sys/resource.h>
 
@@ -13,6 +14,7 @@
 #include <thalweg/mpi.hpp>
 
 #include "flow/terrains.hpp"
+#include "support/kernel_times.hpp"
 
 using namespace thalweg;
 using namespace thalweg::bench;
@@ -150,6 +152,10 @@ bool run_on(int rank, int ranks) {
           1e3 * median(together), median(alone) / median(together), rounds, sent / 1e3, received / 1e3);
   }
   print("%-11s%10.1f%13.1f%12.2f\n", "all", 1e3 * all_alone, 1e3 * all_together, all_alone / all_together);
+
+  for (std::size_t stage = 0; stage < costs.size() && setting("THALWEG_KERNELS", 0) != 0; ++stage) {
+    print_kernel_times([&] { pipeline.together(stage); });
+  }
 
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
