@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "merge_sort.hpp"
+
 namespace thalweg::mpi::detail {
 
 /// A node of a graph that spans the ranks: the seat of its rank, and its number there. Its reach is the lowest level
@@ -57,7 +59,7 @@ class NodeIndex {
     }
     add(Node());
     // Records come in long sorted runs.
-    std::stable_sort(ends.begin(), ends.end(), [](auto const& a, auto const& b) { return a.first < b.first; });
+    merge_sort(ends, [](auto const& a, auto const& b) { return a.first < b.first; });
     for (auto const& [node, end] : ends) {
       if (nodes_.empty() || nodes_.back() != node) nodes_.push_back(node);
       indices_[end] = size() - 1;
