@@ -28,5 +28,7 @@ set(CPACK_DEBIAN_BASE_DESCRIPTION "The thalweg command, which routes water over 
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME thalweg-mpi)
 set(CPACK_DEBIAN_MPI_DESCRIPTION "The thalweg-mpi command, which shares an elevation model among MPI ranks.")
 set(CPACK_DEBIAN_MPI_PACKAGE_RECOMMENDS mpi-default-bin)
+set(CPACK_THALWEG_MPI_COMMAND "${PROJECT_BINARY_DIR}/bin/thalweg-mpi")
+set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/cpack_components.cmake")
 
 include(CPack)

@@ -62,7 +62,8 @@ def test_the_deb_needs_gdal_and_no_mpi(tmp_path: Path) -> None:
     is_native = re.search("^THALWEG_CPU_FLAGS:.*native", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)
     assert ("native" in run("dpkg-deb", "--field", package, "Version")) == bool(is_native)
 
-    if HAS_MPI_COMMAND:
-        [other] = tmp_path.glob("thalweg-mpi_*.deb")
+    others = list(tmp_path.glob("thalweg-mpi_*.deb"))
+    assert len(others) == HAS_MPI_COMMAND
+    for other in others:
         assert "./usr/bin/thalweg-mpi" in run("dpkg-deb", "--contents", other)
         assert "mpi" in run("dpkg-deb", "--field", other, "Depends")

@@ -3,7 +3,7 @@
 #include <mpi.h>
 
 #include <cstdio>
-#include <thalweg/unroll.hpp>
+#include <thalweg/mpi.hpp>
 
 int main() {
   int major = 0, minor = 0;
