@@ -8,7 +8,7 @@
 #include "core/pragmas.hpp"
 
 /// Before a loop: unrolls it by a positive constant, which may be a template parameter; 1 forbids unrolling.
-/// g++ 12 and 13 obey only a literal, and otherwise decide for themselves: `unroll<N>(begin, end, body)` always holds.
+/// g++ obeys only a literal, and otherwise decides for itself: `unroll<N>(begin, end, body)` always holds.
 #define THALWEG_UNROLL(...) THALWEG_DETAIL_UNROLL(__VA_ARGS__)
 
 /// Before a loop of constant length: unrolls all of it (with g++, up to 64 iterations).

@@ -22,7 +22,7 @@ KOKKOS_FUNCTION void loops(int count, [[maybe_unused]] int volatile* sink) {
   for (int i = 0; i < 6000; ++i) MARK("literal pragma is 6");
   for (int i = 0; i < 6000; ++i) MARK("literal control not 6");
 
-#if defined(__CUDA_ARCH__) || defined(__clang__) || __GNUC__ >= 14
+#if defined(__CUDA_ARCH__) || defined(__clang__)
   THALWEG_UNROLL(Factor)
   for (int i = 0; i < 6000; ++i) MARK("parameter pragma is 3");
   for (int i = 0; i < 6000; ++i) MARK("parameter control not 3");

@@ -25,11 +25,9 @@
 // g++ has no "full", and obeys a huge count even for a loop whose length it does not know.
 #define THALWEG_DETAIL_UNROLL_FULL THALWEG_DETAIL_GCC_UNROLL(64)
 
-#if __GNUC__ >= 14 && !defined(__NVCC__)
-#define THALWEG_DETAIL_UNROLL(...) THALWEG_DETAIL_GCC_UNROLL((__VA_ARGS__))
-#else
-// Before version 14 the count may not depend on a template parameter, and the preprocessor cannot tell whether it
-// does. So only the literals below reach the compiler: pasted, they shift the second argument of SECOND.
+// g++ rejects a count computed from a template parameter (before version 14, the parameter itself too), and the
+// preprocessor cannot tell whether it is. So only the literals below reach the compiler: pasted, they shift the second
+// argument of SECOND.
 #define THALWEG_DETAIL_LITERAL_1() ~, THALWEG_DETAIL_GCC_UNROLL
 #define THALWEG_DETAIL_LITERAL_2() ~, THALWEG_DETAIL_GCC_UNROLL
 #define THALWEG_DETAIL_LITERAL_3() ~, THALWEG_DETAIL_GCC_UNROLL
@@ -53,7 +51,6 @@
 #define THALWEG_DETAIL_PASTABLE(first, ...) THALWEG_DETAIL_SECOND(THALWEG_DETAIL_UNPARENTHESISED first, first, ~)
 #define THALWEG_DETAIL_CHOOSE(first) THALWEG_DETAIL_IF_LITERAL(first, ~)
 #define THALWEG_DETAIL_UNROLL(...) THALWEG_DETAIL_CHOOSE(THALWEG_DETAIL_PASTABLE(__VA_ARGS__, ~))(__VA_ARGS__)
-#endif
 
 #else
 #define THALWEG_DETAIL_UNROLL(...)
