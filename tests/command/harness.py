@@ -96,7 +96,8 @@ def refusal(folder, *arguments, **options):
     done = start(*arguments, cwd=folder, **options)
     assert done.returncode in (1, 2), done.stderr
     assert done.stdout == ""
-    assert done.stderr.count("\n") == 1, done.stderr
+    # Recent versions of libtiff print a failed write themselves.
+    assert len([line for line in done.stderr.splitlines() if not line.startswith("_tiff")]) == 1, done.stderr
     assert contents(folder) == before
     return done.stderr
 

@@ -99,7 +99,9 @@ def test_scaled_integers_keep_their_scale(tmp_path, scale):
 
 
 def test_signed_bytes_are_signed(tmp_path):
-    dem = save(tmp_path / "dem.tif", grid("1 0 255", "uint8"), options=["PIXELTYPE=SIGNEDBYTE"])
+    heights = grid("1 0 -1", "int8")
+    as_written = heights if hasattr(gdal, "GDT_Int8") else heights.view("uint8")  # that type came with GDAL 3.7
+    dem = save(tmp_path / "dem.tif", as_written, options=[] if as_written is heights else ["PIXELTYPE=SIGNEDBYTE"])
     assert route(dem)["filled"].tolist() == [[1, 0, -1]]
 
 

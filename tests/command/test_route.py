@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import subprocess
 
 import numpy as np
@@ -106,7 +107,7 @@ def test_areas_are_square_metres_on_the_ground(tmp_path, crs, transform, area):
 
 def test_a_projection_that_distorts_areas_gets_a_warning(tmp_path):
     dem = save(tmp_path / "dem.tif", grid("2 1"), (0, 10, 0, 6679169, 0, -10), "EPSG:4087")
-    assert "1.99 times" in route(dem).warnings
+    assert re.search(r"(1\.99|2\.01) times", route(dem).warnings)  # as PROJ takes this globe for a sphere or not
 
 
 def test_a_long_river_of_one_row(tmp_path):

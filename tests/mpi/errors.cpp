@@ -2,6 +2,7 @@
 
 #include <thalweg/mpi/collectively.hpp>
 
+#include "scarcity.hpp"
 #include "subject.hpp"
 
 using namespace thalweg;
@@ -119,12 +120,14 @@ TEST_CASE("A rank that runs out of memory at any point stops all ranks", "[mpi]"
   Terrain<float> const terrain{tabulate<float>(200, 28, [&](int, int) { return dice.below(4); })};
   mpi::Domain const domain = domain_of(terrain.heights, column_strips(200, 28));
   auto const part = part_of(terrain, domain.rectangle());
+  auto const pipeline = pipeline_of({}, domain, part);
   int const poor_rank = rank_count() / 2 / 2 * 2;  // one that merges others' graphs, and has its own merged
   int failures = 0;
   for (bool finished = false; !finished;) {
     std::string message;
     try {
-      run_with_blocks(domain, part, own_rank() == poor_rank ? failures : -1);
+      Scarcity const scarcity(own_rank() == poor_rank ? failures : -1);
+      pipeline();
     } catch (std::runtime_error const& error) {
       message = error.what();
     }

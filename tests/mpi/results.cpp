@@ -5,7 +5,9 @@
 #include <cstring>
 
 #include "subject.hpp"
+#include "support/labels.hpp"
 #include "support/real_dems.hpp"
+#include "tools/instances.hpp"
 
 using namespace thalweg;
 using namespace thalweg::test;
@@ -156,6 +158,22 @@ TEST_CASE("Weighted sums are exact on whole numbers, right to rounding otherwise
     INFO("seed " << seed);
     REQUIRE(first_of_ranks(wrong == 0 ? difference(again, found) : "a sum is wrong") == "");
   }
+}
+
+TEST_CASE("The calls label their work, keep to their instance, and allocate no View with a kept workspace", "[mpi]") {
+  auto const terrain = serpentine(71, 150, -0.001F);
+  mpi::Domain const domain = domain_of(terrain.heights, column_strips(71, 150));
+  auto const part = part_of(terrain, domain.rectangle());
+  auto const exec = new_instance<THALWEG_EXECUTION_SPACE>();
+  auto const pipeline = pipeline_of(exec, domain, part);
+  Record const first = record(pipeline);
+  Record const again = record(pipeline);
+  CHECK(first.launched("thalweg::mpi::route::receivers"));
+  CHECK(labels_of(first.allocations).contains("thalweg::core::workspace"));
+  CHECK(ill_formed(first.kernels) == Labels{});
+  CHECK(elsewhere(first.kernels, exec) == Labels{});
+  CHECK(labels_of(again.allocations) == Labels{});
+  CHECK(elsewhere(again.fences, exec) == Labels{});
 }
 
 TEST_CASE("A grid with no cells is no error", "[mpi]") {

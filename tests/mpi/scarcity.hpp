@@ -2,7 +2,8 @@
 
 namespace thalweg::test {
 
-/// While it lives, this process's `operator new` grants only so many large blocks. The next fails, once.
+/// While it lives, this process's `operator new` grants only so many large blocks. The next fails, once. With -1,
+/// none does.
 class Scarcity {
  public:
   explicit Scarcity(int large_blocks);

@@ -1,9 +1,9 @@
 #include "subject.hpp"
 
+#include <memory>
 #include <thalweg/mpi.hpp>
 
 #include "flow/subject_calls.hpp"
-#include "scarcity.hpp"
 
 namespace thalweg::test {
 namespace {
@@ -90,13 +90,16 @@ Stages stages_alone(Terrain<float> const& terrain) {
   return {call.input.table(), call.output.table(), counts.table()};
 }
 
-void run_with_blocks(mpi::Domain const& domain, Terrain<float> const& part, int large_blocks) {
-  Call<Exec, float, std::int8_t> call(part, {});
+std::function<void()> pipeline_of(Exec const& exec, mpi::Domain const& domain, Terrain<float> const& part) {
+  auto const call = std::make_shared<Call<Exec, float, std::int8_t>>(part, Arrangements{});
+  Placed<float, Exec> const filled(part.heights);
   Placed<std::int32_t, Exec> const counts({part.heights.rows, part.heights.columns});
-  Scarcity const scarcity(large_blocks);
-  mpi::fill(Exec(), domain, call.input.view(), call.input.view(), call.options, call.workspace);
-  mpi::route(Exec(), domain, call.input.view(), call.output.view(), call.options, call.workspace);
-  mpi::accumulate(Exec(), domain, call.output.view(), counts.view(), call.options, call.workspace);
+  return [exec, &domain, call, filled, counts] {
+    mpi::fill(exec, domain, call->input.view(), filled.view(), call->options, call->workspace);
+    mpi::route(exec, domain, filled.view(), call->output.view(), call->options, call->workspace);
+    mpi::accumulate(exec, domain, call->output.view(), counts.view(), call->options, call->workspace);
+    exec.fence();
+  };
 }
 
 void count_in_bytes(mpi::Domain const& domain) {

@@ -4,6 +4,7 @@
 // subject.cpp.
 
 #include <cstdint>
+#include <functional>
 #include <thalweg/mpi/domain.hpp>
 
 #include "flow/subject.hpp"
@@ -36,8 +37,9 @@ struct Stages {
 /// The whole grid's results from the calls of one process.
 Stages stages_alone(Terrain<float> const& terrain);
 
-/// Fills, routes and counts this rank's part, while `operator new` grants only so many large blocks, or all for -1.
-void run_with_blocks(mpi::Domain const& domain, Terrain<float> const& part, int large_blocks);
+/// Fills, routes and counts this rank's part on `exec` each time that it is called, with one workspace.
+std::function<void()> pipeline_of(THALWEG_EXECUTION_SPACE const& exec, mpi::Domain const& domain,
+                                  Terrain<float> const& part);
 
 /// Counts in a type that holds 127 cells.
 void count_in_bytes(mpi::Domain const& domain);

@@ -3,53 +3,18 @@
 #include <chrono>
 #include <future>
 #include <latch>
-#include <set>
 #include <string>
 #include <utility>
 
 #include "calls.hpp"
 #include "instances.hpp"
 #include "support/catch.hpp"
-#include "support/recorder.hpp"
+#include "support/labels.hpp"
 
 namespace thalweg::test {
 namespace {
 
-using Labels = std::set<std::string>;
 constexpr bool on_host = detail::runs_on_host<Exec>;
-
-template <class IsWrong>
-Labels labels_of(std::vector<Event> const& events, IsWrong const& is_wrong) {
-  Labels labels;
-  for (Event const& event : events) {
-    if (is_wrong(event)) labels.insert(event.label);
-  }
-  return labels;
-}
-
-Labels labels_of(std::vector<Event> const& events) {
-  return labels_of(events, [](Event const&) { return true; });
-}
-
-/// Those that are not of the form thalweg::module::thing. A kernel with no label gets the name of its type, which
-/// differs only by its capitals.
-Labels ill_formed(std::vector<Event> const& events) {
-  return labels_of(events, [](Event const& event) {
-    if (event.label.find_first_not_of("abcdefghijklmnopqrstuvwxyz_:") != std::string::npos) return true;
-    for (std::string const module : {"bits", "core", "flow", "gemm", "landscape", "section", "test"}) {
-      std::string const start = "thalweg::" + module + "::";
-      if (event.label.starts_with(start) && event.label != start) return false;
-    }
-    return true;
-  });
-}
-
-/// Those on another instance than `exec`, as far as Kokkos tells instances apart. A global fence is one.
-Labels elsewhere(std::vector<Event> const& events, Exec const& exec, bool host_too = false) {
-  return labels_of(events, [&](Event const& event) {
-    return event.instance != id_of(exec) && !(host_too && event.instance == id_of(Kokkos::DefaultHostExecutionSpace()));
-  });
-}
 
 struct Nothing {
   KOKKOS_FUNCTION void operator()(int /*i*/) const {}

@@ -4,6 +4,10 @@
 
 namespace thalweg::detail::matmul::gpu {
 
+/// Where a team's shared memory is. A host's level 0 holds only 32 KiB.
+template <class Exec>
+inline constexpr int scratch_level = runs_on_host<Exec> ? 1 : 0;
+
 /// The `Threads` threads of a team, each with a `State`. On a GPU they are real. On a host, one thread plays them all
 /// in turn, so that a kernel written as phases between barriers runs there unchanged.
 template <class State, int Threads, class Member>

@@ -47,7 +47,8 @@ struct TeamKernel {
 
   template <class Member>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Member const& member) const {
-    auto* const shared = static_cast<T*>(member.team_shmem().get_shmem_aligned(int{shared_bytes}, shared_alignment));
+    auto const& scratch = member.team_scratch(scratch_level<typename Member::execution_space>);
+    auto* const shared = static_cast<T*>(scratch.get_shmem_aligned(int{shared_bytes}, shared_alignment));
     Crew<Thread, Tile::threads, Member> crew(member);
     Place const place = locate(static_cast<unsigned>(member.league_rank()));
     accumulate(crew, shared, place);
@@ -195,7 +196,7 @@ void launch_teams(Exec const& exec, Product<T> const& product, Out const& output
   constexpr int shared_bytes = Kernel::shared_bytes + Kernel::shared_alignment;
   using Bounds = Occupancy<Tile::threads, Tile::teams, shared_bytes>;
   Kokkos::TeamPolicy<Exec, Bounds> policy(exec, teams, runs_on_host<Exec> ? 1 : Tile::threads);
-  policy.set_scratch_size(0, Kokkos::PerTeam(shared_bytes));
+  policy.set_scratch_size(scratch_level<Exec>, Kokkos::PerTeam(shared_bytes));
   Kokkos::parallel_for("thalweg::gemm::tiles", policy,
                        Kernel{product, output, partial_sums, slice_depth, down, across});
 }
