@@ -43,9 +43,10 @@ Outcome evolve_in(Problem const& problem, int steps) {
                                          .nodata = terrain.nodata,
                                          .nodata_is_wall = terrain.nodata_is_wall};
   if (problem.has_lakes) options.depressions = landscape::route_through;
-  for (auto const& [dx, dy] : terrain.cell_sizes) options.row_cell_sizes.push_back({dx, dy});
-  options.cell_size = options.row_cell_sizes.front();
-  if (terrain.cell_sizes.size() == 1) options.row_cell_sizes.clear();
+  std::vector<flow::CellSize> sizes;
+  for (auto const& [dx, dy] : terrain.cell_sizes) sizes.push_back({dx, dy});
+  options.cell_size = sizes.front();
+  if (sizes.size() > 1) options.row_cell_sizes = sizes;
   Placed<std::uint8_t, Exec> const mask(terrain.outlets.value_or(Table<std::uint8_t>(1, 1)), problem.arrangement);
   if (terrain.outlets) options.fixed = mask.view();
 

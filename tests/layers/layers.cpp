@@ -4,6 +4,7 @@
 
 #include "peers.hpp"
 #include "subject.hpp"
+#include "support/recorder.hpp"
 
 using namespace thalweg;
 using namespace thalweg::test;
@@ -127,15 +128,12 @@ TEMPLATE_LIST_TEST_CASE("A gauge beside the river drains 1 cell, and snaps to th
 TEMPLATE_LIST_TEST_CASE("A river with 100,000 tributaries takes few launches", "[layers]", Spaces) {
   constexpr int length = 100'000;
   Layers<TestType> layers(tabulate<std::int8_t>(2, length, [](int r, int) { return r == 0 ? south : east; }));
-  static int launches = 0;
-  launches = 0;
-  Kokkos::Tools::Experimental::set_begin_parallel_for_callback([](char const* label, std::uint32_t, std::uint64_t*) {
-    launches += std::string_view(label).starts_with("thalweg::flow::");
-  });
+  Recorder const recorder;
   PlainNetwork const network = layers.network(Marks(2, length, 1));
   CHECK(layers.strahler_by_links(Marks(2, length, 1))(1, length - 1) == 2);
   auto const [down, up] = layers.lengths();
-  Kokkos::Tools::Experimental::set_begin_parallel_for_callback(nullptr);
+  auto const launches = std::ranges::count_if(
+      Recorder::seen.kernels, [](Event const& kernel) { return kernel.label.starts_with("thalweg::flow::"); });
 
   CHECK(network.strahler(1, length - 1) == 2);
   CHECK(network.shreve(1, length - 1) == length);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "kokkos.hpp"
 
 namespace thalweg::detail {
@@ -13,6 +15,9 @@ template <class T>
 KOKKOS_FORCEINLINE_FUNCTION constexpr T greater(T a, T b) {
   return a < b ? b : a;
 }
+
+template <class Real>
+inline constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
 
 /// One comparison, which vectorises, for any arithmetic type.
 template <class T>

@@ -80,3 +80,10 @@
 #else
 #define THALWEG_DETAIL_ROLLED
 #endif
+
+// In a host loop's body: keeps g++ from vectorising the loop.
+#if defined(THALWEG_DETAIL_GCC_UNROLL)
+#define THALWEG_DETAIL_SCALAR asm volatile("")
+#else
+#define THALWEG_DETAIL_SCALAR static_cast<void>(0)
+#endif

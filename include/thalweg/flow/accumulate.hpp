@@ -8,7 +8,6 @@
 #include "../core/workspace.hpp"
 #include "detail/checks.hpp"
 #include "detail/downstream.hpp"
-#include "detail/terrain.hpp"
 #include "options.hpp"
 
 namespace thalweg::flow {
@@ -78,8 +77,7 @@ void accumulate(Exec const& exec, Directions const& directions, Totals const& to
                 Options<Space> const& options = {}, Scratch&& workspace = {}) {
   constexpr char const* call = "flow::accumulate";
   detail::ProfilingRegion const region("thalweg::flow::accumulate");
-  detail::require_valid_call<Exec>(call, "directions", directions, "totals", totals, options);
-  detail::require_distinct(call, "directions", directions, "totals", totals);
+  detail::require_valid_apart<Exec>(call, "directions", directions, "totals", totals, options);
   detail::require_countable<detail::ValueOf<Totals>>(call, directions.size());
   detail::count_upstream<detail::natural_mode<Exec>>(exec, detail::input_grid_of(directions), detail::grid_of(totals),
                                                      workspace);

@@ -42,7 +42,7 @@ std::int64_t basins(Exec const& exec, Directions const& directions, Labels const
   using namespace detail;
   constexpr char const* call = "flow::basins";
   ProfilingRegion const region("thalweg::flow::basins");
-  require_valid_layer<Exec>(call, "directions", directions, "labels", labels, options);
+  require_valid_apart<Exec>(call, "directions", directions, "labels", labels, options);
 
   auto const flow = flow_along(call, exec, input_grid_of(directions), workspace);
   auto const results = unsigned_grid_of(labels);
@@ -67,7 +67,7 @@ void watersheds(Exec const& exec, Directions const& directions, Cells const& poi
   using Seeds = LabelPoints<Label>;
   constexpr char const* call = "flow::watersheds";
   ProfilingRegion const region("thalweg::flow::watersheds");
-  require_valid_layer<Exec>(call, "directions", directions, "labels", labels, options);
+  require_valid_apart<Exec>(call, "directions", directions, "labels", labels, options);
   require_reachable<Exec, Cells>();
   require_room<ValueOf<Labels>>(call, points.extent(0), "points", "labels");
 

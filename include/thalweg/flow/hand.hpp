@@ -11,7 +11,7 @@ namespace detail {
 struct FirstNumber {
   template <class Real>
   KOKKOS_FORCEINLINE_FUNCTION Real operator()(Real own, Real below) const {
-    return own == own ? own : below;  // NOLINT(misc-redundant-expression): NaN
+    return is_nan(own) ? below : own;
   }
 };
 
@@ -63,9 +63,9 @@ void height_above_stream(Exec const& exec, Directions const& directions, Streams
       "thalweg: float cannot hold these heights, so the heights above the stream must be double");
   constexpr char const* call = "flow::height_above_stream";
   ProfilingRegion const region("thalweg::flow::height_above_stream");
-  require_valid_layer<Exec>(call, "directions", directions, "above", above, options);
-  require_valid_layer<Exec>(call, "streams", streams, "above", above, options);
-  require_valid_layer<Exec>(call, "heights", heights, "above", above, options);
+  require_valid_apart<Exec>(call, "directions", directions, "above", above, options);
+  require_valid_apart<Exec>(call, "streams", streams, "above", above, options);
+  require_valid_apart<Exec>(call, "heights", heights, "above", above, options);
 
   Surface<Height, Real> const surface{input_grid_of(heights), Nodata<Height>::from(options.nodata)};
   auto const levels = grid_of(above);

@@ -44,7 +44,7 @@ template <class Exec, class Directions, class Lengths, class Space>
 void require_valid_lengths(char const* call, Directions const& directions, Lengths const& lengths,
                            Options<Space> const& options) {
   static_assert(std::same_as<ValueOf<Lengths>, double>, "thalweg: lengths are summed in place, so they must be double");
-  require_valid_layer<Exec>(call, "directions", directions, "lengths", lengths, options);
+  require_valid_apart<Exec>(call, "directions", directions, "lengths", lengths, options);
 }
 
 template <class Exec, class Direction, class Scratch, class Space>

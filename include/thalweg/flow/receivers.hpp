@@ -23,8 +23,7 @@ class Receivers {
   Receivers(Heights const& heights, Directions const& directions, Options<Space> const& options = {})
       : heights_(heights), directions_(directions) {
     constexpr char const* call = "flow::Receivers";
-    detail::require_valid_call<Exec>(call, "heights", heights, "directions", directions, options);
-    detail::require_distinct(call, "heights", heights, "directions", directions);
+    detail::require_valid_apart<Exec>(call, "heights", heights, "directions", directions, options);
     if (!options.row_cell_sizes.empty()) {
       row_spacings_ = Spacings(Exec(), "thalweg::flow::row_spacings", heights.extent(0));
     }
@@ -64,8 +63,7 @@ template <ExecutionSpace Exec, Raster Heights, DirectionRaster Directions, class
 void receivers(Exec const& exec, Heights const& heights, Directions const& directions,
                Options<Space> const& options = {}, Scratch&& workspace = {}) {
   detail::ProfilingRegion const region("thalweg::flow::receivers");
-  detail::require_valid_call<Exec>("flow::receivers", "heights", heights, "directions", directions, options);
-  detail::require_distinct("flow::receivers", "heights", heights, "directions", directions);
+  detail::require_valid_apart<Exec>("flow::receivers", "heights", heights, "directions", directions, options);
   detail::receivers<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights), detail::grid_of(directions),
                                                 options, workspace);
 }

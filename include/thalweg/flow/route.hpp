@@ -34,8 +34,7 @@ template <ExecutionSpace Exec, Raster Heights, DirectionRaster Directions, class
 Drainage route(Exec const& exec, Heights const& heights, Directions const& directions,
                Options<Space> const& options = {}, Scratch&& workspace = {}) {
   detail::ProfilingRegion const region("thalweg::flow::route");
-  detail::require_valid_call<Exec>("flow::route", "heights", heights, "directions", directions, options);
-  detail::require_distinct("flow::route", "heights", heights, "directions", directions);
+  detail::require_valid_apart<Exec>("flow::route", "heights", heights, "directions", directions, options);
   return detail::route<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights), detail::grid_of(directions),
                                                    options, workspace);
 }

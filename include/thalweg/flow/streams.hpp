@@ -32,7 +32,7 @@ void streams(Exec const& exec, Totals const& totals, double least, Streams const
   using namespace detail;
   constexpr char const* call = "flow::streams";
   ProfilingRegion const region("thalweg::flow::streams");
-  require_valid_layer<Exec>(call, "totals", totals, "streams", mask, options);
+  require_valid_apart<Exec>(call, "totals", totals, "streams", mask, options);
   if (!(least > 0)) refuse(call, "the least total is ", least, "; it must be above 0");
   map_cells(exec, "thalweg::flow::streams", unsigned_grid_of(mask),
             AtLeast<ValueOf<Totals>>{input_grid_of(totals), least});

@@ -23,9 +23,9 @@ struct HornSlope {
       int const row = cell.row + k / 3 - 1;
       int const column = cell.column + k % 3 - 1;
       z[k] = IsInner || surface.heights.contains(row, column) ? surface(row, column) : not_a_number<double>;
-      is_whole &= is_number(z[k]);
+      is_whole &= !is_nan(z[k]);
     });
-    if (!is_number(z[4])) return not_a_number<double>;
+    if (is_nan(z[4])) return not_a_number<double>;
     double const east = is_whole ? ((z[2] - z[0]) + 2 * (z[5] - z[3]) + (z[8] - z[6])) / 8 : patchy_rise<1, 3>(z);
     double const south = is_whole ? ((z[6] - z[0]) + 2 * (z[7] - z[1]) + (z[8] - z[2])) / 8 : patchy_rise<3, 1>(z);
     auto const size = sizes(cell.row);
@@ -33,10 +33,6 @@ struct HornSlope {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION static bool is_number(double z) {
-    return z == z;  // NOLINT(misc-redundant-expression): NaN
-  }
-
   /// A line that lacks an end uses its middle, and one with no two heights is left out. So a plane keeps its slope.
   template <int Along, int Across>
   KOKKOS_FORCEINLINE_FUNCTION static double patchy_rise(double const (&z)[9]) {
@@ -46,10 +42,10 @@ struct HornSlope {
       double const first = z[line * Across];
       double const middle = z[line * Across + Along];
       double const last = z[line * Across + 2 * Along];
-      double const rise = !is_number(first) ? last - middle : !is_number(last) ? middle - first : (last - first) / 2;
+      double const rise = is_nan(first) ? last - middle : is_nan(last) ? middle - first : (last - first) / 2;
       int const weight = line == 1 ? 2 : 1;
-      sum += is_number(rise) ? weight * rise : 0;
-      weights += is_number(rise) ? weight : 0;
+      sum += is_nan(rise) ? 0 : weight * rise;
+      weights += is_nan(rise) ? 0 : weight;
     });
     return weights == 0 ? 0 : sum / weights;
   }
@@ -86,7 +82,7 @@ void slope(Exec const& exec, Heights const& heights, Slopes const& slopes, Optio
   using namespace detail;
   using Height = ValueOf<Heights>;
   ProfilingRegion const region("thalweg::flow::slope");
-  require_valid_layer<Exec>("flow::slope", "heights", heights, "slopes", slopes, options);
+  require_valid_apart<Exec>("flow::slope", "heights", heights, "slopes", slopes, options);
   map_cells(exec, "thalweg::flow::slope", grid_of(slopes),
             HornSlope<Height>{{input_grid_of(heights), Nodata<Height>::from(options.nodata)},
                               RowSizes::from(exec, options, workspace)});
@@ -100,7 +96,7 @@ void drainage_area(Exec const& exec, Directions const& directions, Areas const& 
                    Options<Space> const& options = {}, Scratch&& workspace = {}) {
   using namespace detail;
   ProfilingRegion const region("thalweg::flow::drainage_area");
-  require_valid_layer<Exec>("flow::drainage_area", "directions", directions, "areas", areas, options);
+  require_valid_apart<Exec>("flow::drainage_area", "directions", directions, "areas", areas, options);
   map_cells(exec, "thalweg::flow::cell_areas", grid_of(areas), CellArea{RowSizes::from(exec, options, workspace)});
   flow::accumulate(exec, directions, areas, areas, options, workspace);
 }

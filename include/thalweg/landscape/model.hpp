@@ -74,7 +74,7 @@ class Model {
     if (network_.has_equal_cells()) {
       network_.count_cells(exec_, workspace_);
     } else {
-      network_.measure_areas(exec_, workspace_);
+      network_.measure_areas(exec_, options_, workspace_);
     }
   }
 
@@ -109,7 +109,7 @@ class Model {
 
   /// The area that drains through each cell. Without row cell sizes, each call derives it from the accumulation.
   [[nodiscard]] Field<double const> drainage_area() {
-    if (network_.has_equal_cells()) network_.measure_areas(exec_, workspace_);
+    if (network_.has_equal_cells()) network_.measure_areas(exec_, options_, workspace_);
     return network_.areas;
   }
 

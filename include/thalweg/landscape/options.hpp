@@ -1,10 +1,13 @@
 #pragma once
 
 #include <concepts>
+#include <initializer_list>
 #include <optional>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
+#include "../flow/accumulate.hpp"
 #include "../flow/fill.hpp"
 #include "../flow/route.hpp"
 #include "detail/cells.hpp"
@@ -13,6 +16,10 @@ namespace thalweg::landscape {
 namespace detail {
 struct OptionAccess;
 struct RouteThrough {};
+
+template <class Exec>
+using AccumulateAreas = void (*)(Exec const&, Field<std::int8_t, Exec> const&, Field<double, Exec> const&,
+                                 Workspace<Exec>&);
 }  // namespace detail
 
 /// A number, or a View with one for each cell. The View may have any layout. It is shared, so a change to its
@@ -62,6 +69,27 @@ class Depressions {
                  flow::Options<Exec> const&, Workspace<Exec>&) = nullptr;
 };
 
+/// A cell size for each row, or none.
+template <ExecutionSpace Exec>
+class RowCellSizes {
+ public:
+  RowCellSizes() = default;
+  // Only a program that gives sizes pays for compiling the weighted accumulation.
+  RowCellSizes(std::vector<flow::CellSize> sizes) : sizes_(std::move(sizes)), accumulate_(&accumulate_in_place) {}
+  RowCellSizes(std::initializer_list<flow::CellSize> sizes) : RowCellSizes(std::vector(sizes)) {}
+
+ private:
+  friend struct detail::OptionAccess;
+
+  static void accumulate_in_place(Exec const& exec, detail::Field<std::int8_t, Exec> const& directions,
+                                  detail::Field<double, Exec> const& areas, Workspace<Exec>& workspace) {
+    flow::accumulate(exec, directions, areas, areas, {}, workspace);
+  }
+
+  std::vector<flow::CellSize> sizes_;
+  detail::AccumulateAreas<Exec> accumulate_ = nullptr;
+};
+
 /// The terms of dh/dt = uplift - k A^m S^n + div(diffusivity grad h), and the grid. The defaults are the standard
 /// problem of Barnes (2019).
 template <std::floating_point Real = double, ExecutionSpace Exec = Kokkos::DefaultExecutionSpace>
@@ -75,8 +103,8 @@ struct Options {
   Depressions<Real, Exec> depressions{};
 
   flow::CellSize cell_size{};
-  /// One size a row, as for longitude and latitude. Unless empty, it replaces `cell_size`.
-  std::vector<flow::CellSize> row_cell_sizes{};
+  /// A std::vector with one size a row, as for longitude and latitude. Unless empty, it replaces `cell_size`.
+  RowCellSizes<Exec> row_cell_sizes{};
   /// A given height that marks missing cells, as NaN always does.
   std::optional<long double> nodata{};
   /// Cells beside nodata are then not fixed.
@@ -91,6 +119,16 @@ struct OptionAccess {
   template <class Real, class MemorySpace>
   static CellValues<Real> values(Parameter<Real, MemorySpace> const& parameter) {
     return {parameter.number_, parameter.cells_.owner != nullptr, parameter.cells_.grid};
+  }
+
+  template <class Exec>
+  static std::vector<flow::CellSize> const& sizes(RowCellSizes<Exec> const& rows) {
+    return rows.sizes_;
+  }
+
+  template <class Exec>
+  static AccumulateAreas<Exec> accumulator(RowCellSizes<Exec> const& rows) {
+    return rows.accumulate_;
   }
 
   /// Null where water ends in depressions.

@@ -54,13 +54,21 @@ void require_distinct(char const* call, char const* input_name, Input const& inp
   }
 }
 
-/// The same, for a call that can work in place.
+/// As `require_distinct`, for a call that can work in place.
 template <class Input, class Output>
 void require_distinct_or_identical(char const* call, char const* input_name, Input const& input,
                                    char const* output_name, Output const& output) {
   bool const alike = sizeof(ValueOf<Input>) == sizeof(ValueOf<Output>) && input.stride(0) == output.stride(0) &&
                      input.stride(1) == output.stride(1);
   if (!alike) require_distinct(call, input_name, input, output_name, output);
+}
+
+/// The checks of a call that makes `output` from `input`, and cannot work in place.
+template <class Exec, class Input, class Output, class Space>
+void require_valid_apart(char const* call, char const* input_name, Input const& input, char const* output_name,
+                         Output const& output, Options<Space> const& options) {
+  require_valid_call<Exec>(call, input_name, input, output_name, output, options);
+  require_distinct(call, input_name, input, output_name, output);
 }
 
 }  // namespace thalweg::flow::detail

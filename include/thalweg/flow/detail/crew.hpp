@@ -28,6 +28,15 @@ struct Solo {
     for (int i = 0; i < count; ++i) body(i);
   }
 
+  /// The same along an edge of a tile: too little of its work to repay the compiling of vector code.
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void each_on_edge(int count, Body const& body) const {
+    each(count, [&](int i) {
+      body(i);
+      THALWEG_DETAIL_SCALAR;
+    });
+  }
+
   /// Shares out body(row, column) over rows x Columns. The calls must touch no common memory.
   template <int Columns, class Body>
   KOKKOS_FORCEINLINE_FUNCTION void each_cell(int rows, Body const& body) const {
@@ -67,6 +76,11 @@ struct Team : Atomics {
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void each(int count, Body const& body) const {
     for (int i = rank(); i < count; i += size()) body(i);
+  }
+
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void each_on_edge(int count, Body const& body) const {
+    each(count, body);
   }
 
   template <int Columns, class Body>

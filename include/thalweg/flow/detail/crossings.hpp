@@ -110,8 +110,8 @@ struct TileLinks {
           any_unknown |= is_unknown(direction);
         },
         [&](int r, int c) { next[Tiles::at(r, c)] = hole; });
-    crew.each(Tiles::pitch, [&](int c) { next[c] = next[Tiles::at(tile.rows, c - 1)] = hole; });
-    crew.each(tile.rows, [&](int r) { next[Tiles::at(r, -1)] = next[Tiles::at(r, width)] = hole; });
+    crew.each_on_edge(Tiles::pitch, [&](int c) { next[c] = next[Tiles::at(tile.rows, c - 1)] = hole; });
+    crew.each_on_edge(tile.rows, [&](int r) { next[Tiles::at(r, -1)] = next[Tiles::at(r, width)] = hole; });
 
     if (crew.any(any_unknown != 0)) {
       crew.each(tile.rows * tile.columns, [&](int i) {
@@ -132,11 +132,11 @@ struct TileLinks {
       bool const leaves = (row >= static_cast<unsigned>(tile.rows)) | (column >= static_cast<unsigned>(tile.columns));
       link = leaves && link != hole ? end : link;
     };
-    crew.each(tile.columns, [&](int c) {
+    crew.each_on_edge(tile.columns, [&](int c) {
       trim(0, c);
       trim(tile.rows - 1, c);
     });
-    crew.each(tile.rows - 2, [&](int r) {
+    crew.each_on_edge(tile.rows - 2, [&](int r) {
       trim(r + 1, 0);
       trim(r + 1, tile.columns - 1);
     });

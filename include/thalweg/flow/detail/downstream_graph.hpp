@@ -28,6 +28,7 @@ struct CrossingForest {
   struct Tally {
     Faults faults{};
     int unsettled_round = -1;
+    int padding = 0;  ///< so that each byte that is read back has been written
   };
 
   Combine operation;

@@ -84,11 +84,11 @@ struct DescendToPits {
       surface.traits[at] &= ~in_tile;
       local.labels[at] = Tiles::area + Map::hole;
     };
-    crew.each(Tiles::pitch, [&](int c) {
+    crew.each_on_edge(Tiles::pitch, [&](int c) {
       exclude(c);
       exclude(Tiles::at(tile.rows, c - 1));
     });
-    crew.each(tile.rows, [&](int r) {
+    crew.each_on_edge(tile.rows, [&](int r) {
       exclude(Tiles::at(r, -1));
       exclude(Tiles::at(r, width));
     });

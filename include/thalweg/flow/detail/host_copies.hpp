@@ -19,6 +19,8 @@ auto bytes_at(T* array, std::size_t count) {
 /// Waits for the instance's kernels, and returns what they left in one variable.
 template <class Exec, class T>
 T read_back(Exec const& exec, T const* variable) {
+  static_assert(std::is_floating_point_v<T> || std::has_unique_object_representations_v<T>,
+                "padding would be read without having been written");
   T value;
   if constexpr (!runs_on_host<Exec>) {
     Kokkos::deep_copy(exec, bytes_at<Kokkos::HostSpace>(&value, 1), bytes_at<typename Exec::memory_space>(variable, 1));

@@ -11,13 +11,10 @@
 #include "../accumulate.hpp"
 #include "cells.hpp"
 #include "row_sizes.hpp"
+#include "terrain.hpp"
 #include "upstream.hpp"
 
 namespace thalweg::flow::detail {
-
-/// A Workspace that the caller keeps, or the temporary one of a default argument.
-template <class T>
-concept AnyWorkspace = requires(std::remove_reference_t<T>& workspace) { WorkspaceAccess::block(workspace); };
 
 template <class View>
 concept IntegerRaster = Raster<View> && std::integral<ValueOf<View>>;
@@ -27,17 +24,6 @@ concept FloatingRaster = Raster<View> && std::floating_point<ValueOf<View>>;
 
 template <class View>
 concept MaskRaster = ViewOfRank<View, 2> && std::integral<ValueOf<View>> && sizeof(ValueOf<View>) == 1;
-
-template <class T>
-inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
-
-/// The checks of a call that makes `output` from `input`, and cannot work in place.
-template <class Exec, class Input, class Output, class Space>
-void require_valid_layer(char const* call, char const* input_name, Input const& input, char const* output_name,
-                         Output const& output, Options<Space> const& options) {
-  require_valid_call<Exec>(call, input_name, input, output_name, output, options);
-  require_distinct(call, input_name, input, output_name, output);
-}
 
 template <class Integer>
 void require_room(char const* call, std::uint64_t count, char const* things, char const* output_name) {

@@ -27,8 +27,8 @@ template <class Exec, class Directions, class Streams, class Output, class Space
 auto prepare_network(char const* call, Exec const& exec, Directions const& directions, Streams const& streams,
                      char const* output_name, Output const& output, Options<Space> const& options,
                      Workspace<Scratch>& workspace, LayOut const& lay_out) {
-  require_valid_layer<Exec>(call, "directions", directions, output_name, output, options);
-  require_valid_layer<Exec>(call, "streams", streams, output_name, output, options);
+  require_valid_apart<Exec>(call, "directions", directions, output_name, output, options);
+  require_valid_apart<Exec>(call, "streams", streams, output_name, output, options);
   auto const scratch = carve(exec, workspace, lay_out);
   map_cells(exec, "thalweg::flow::network", scratch.network,
             KeepStreams<ValueOf<Directions>>{input_grid_of(directions), unsigned_grid_of(streams).read_only()});

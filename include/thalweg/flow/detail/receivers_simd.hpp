@@ -74,7 +74,7 @@ struct SimdReceivers {
       cells[column] = rule.widen(height);
       extreme |= static_cast<Code>(rule.is_extreme(cells[column]));
     };
-    cells[-1] = rule.not_a_number;
+    cells[-1] = not_a_number<Real>;
     if (row >= 0 && row < heights.rows) {
       Height const* const from = &heights(row, left);
       if (heights.column_stride == 1) {
@@ -86,18 +86,18 @@ struct SimdReceivers {
     }
     int const last = round_up(count, lanes);
     THALWEG_DETAIL_ROLLED
-    for (; done <= last; ++done) cells[done] = rule.not_a_number;
+    for (; done <= last; ++done) cells[done] = not_a_number<Real>;
     line.extreme = extreme != 0 || !rule.is_tunable();
   }
 
   /// Descent::widen and is_extreme, a pack at a time.
   static bool widen_packs(Descent<Height> const rule, Height const* from, Real* to, int count) {
-    Reals const nodata = simd::broadcast(rule.nodata.given ? static_cast<Real>(rule.nodata.value) : rule.not_a_number);
+    Reals const nodata = simd::broadcast(rule.nodata.given ? static_cast<Real>(rule.nodata.value) : not_a_number<Real>);
     Reals least = simd::broadcast(rule.least_safe);
     Reals most{};
     for (int column = 0; column < count; column += lanes) {
       Reals pack = __builtin_convertvector((simd::load<Height, lanes>(from + column)), Reals);
-      pack = pack == nodata ? simd::broadcast(rule.not_a_number) : pack;
+      pack = pack == nodata ? simd::broadcast(not_a_number<Real>) : pack;
       simd::store(to + column, pack);
       if constexpr (std::is_floating_point_v<Height>) {
         auto const size = __builtin_bit_cast(Reals, __builtin_bit_cast(Codes, pack) & std::numeric_limits<Code>::max());

@@ -91,7 +91,7 @@ struct Descent {
   /// A height as tuned kernels hold it: nodata becomes NaN, which no comparison chooses.
   KOKKOS_FORCEINLINE_FUNCTION Real widen(Height height) const {
     bool const missing = (std::is_floating_point_v<Height> || nodata.given) & (height == nodata.value);
-    return missing ? not_a_number : static_cast<Real>(height);
+    return missing ? not_a_number<Real> : static_cast<Real>(height);
   }
 
   /// Whether a widened height calls for the plain rule.
@@ -106,8 +106,6 @@ struct Descent {
 
   /// Whether ordinary heights are safe; only absurd cell sizes prevent it.
   [[nodiscard]] bool is_tunable() const { return least_safe <= 1 && most_safe >= Real{0x1p32}; }
-
-  static constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
 
  private:
   KOKKOS_FORCEINLINE_FUNCTION static Real drop(Height from, Height to) {

@@ -140,7 +140,7 @@ struct Tiling {
   template <class Crew, class Body>
   KOKKOS_FORCEINLINE_FUNCTION void each_slot(Crew const& crew, Tile const& tile, Body const& body) const {
     each_side(tile, [&](Side const& along, int number) {
-      crew.each(along.length, [&](int position) { body(along, number, position); });
+      crew.each_on_edge(along.length, [&](int position) { body(along, number, position); });
     });
   }
 };

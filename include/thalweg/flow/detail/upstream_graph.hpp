@@ -22,6 +22,7 @@ struct SlotPaths {
   struct Tally {
     Faults faults{};
     int unfinished_round = -1;
+    int padding = 0;  ///< so that each byte that is read back has been written
   };
 
   Combine operation;
@@ -46,9 +47,9 @@ struct SlotPaths {
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t slot) const {
-    Stretch path = latest[slot];
+    Stretch path{latest[slot].value, latest[slot].next};  // a whole copy would read the padding, which is not written
     for (int joined = 1; joined < stretches_a_round && path.next != finished; ++joined) {
-      Stretch const rest = latest[path.next];
+      Stretch const& rest = latest[path.next];
       path = {operation(path.value, rest.value), rest.next};
     }
     spare[slot] = path;

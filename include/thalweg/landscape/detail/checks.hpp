@@ -82,7 +82,7 @@ flow::Options<Exec> checked_grid_options(Exec const& exec, Field<Real, Exec> con
 
   if (options.fixed) require_shape_of("fixed", MaskAccess::marks(options.fixed), heights);
   flow::Options<Exec> grid{.cell_size = options.cell_size,
-                           .row_cell_sizes = options.row_cell_sizes,
+                           .row_cell_sizes = OptionAccess::sizes(options.row_cell_sizes),
                            .nodata_is_wall = options.nodata_is_wall,
                            .outlets = options.fixed};
   require_valid_options<Exec>(model_call, "heights", heights, grid);

@@ -127,9 +127,9 @@ class Diffusion {
   Diffusion(Exec const& exec, Options<Real, Exec> const& options, int rows)
       : diffusivity_(OptionAccess::values(options.diffusivity)) {
     if (!is_on()) return;
+    auto const& sizes = OptionAccess::sizes(options.row_cell_sizes);
     auto const size_of = [&](int row) {
-      return options.row_cell_sizes.empty() ? options.cell_size
-                                            : options.row_cell_sizes[lesser(greater(row, 0), rows - 1)];
+      return sizes.empty() ? options.cell_size : sizes[lesser(greater(row, 0), rows - 1)];
     };
     auto const scaled = [&](double ratio) { return static_cast<Real>(lesser(options.dt * ratio, 1e30)); };
     std::vector<Couplings<Real>> table(rows);

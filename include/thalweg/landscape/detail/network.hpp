@@ -100,7 +100,8 @@ struct Network {
   }
 
   /// Equal cells must have been counted.
-  [[gnu::noinline]] void measure_areas(Exec const& exec, Workspace<Exec>& workspace) {
+  [[gnu::noinline]] void measure_areas(Exec const& exec, Options<Real, Exec> const& options,
+                                       Workspace<Exec>& workspace) {
     constexpr char const* label = "thalweg::landscape::areas";
     make_once(exec, "thalweg::landscape::areas", areas);
     if (has_equal_cells()) {
@@ -108,7 +109,7 @@ struct Network {
     } else {
       launch_cells(exec, label, areas.size(),
                    AreasOfRows{row_areas.data(), static_cast<CellIndex>(areas.extent(1)), areas.data()});
-      flow::accumulate(exec, directions, areas, areas, grid, workspace);
+      OptionAccess::accumulator(options.row_cell_sizes)(exec, directions, areas, workspace);
     }
   }
 

@@ -22,14 +22,13 @@ Field<Real, Exec> make_heights(Exec const& exec, Rows rows, Columns columns) {
 
 template <class Real, class Height>
 struct CopyHeights {
-  static constexpr Real missing = std::numeric_limits<Real>::quiet_NaN();
   CellValues<Height> given;
   Nodata<Height> nodata;
   Real* heights;
 
   KOKKOS_FUNCTION void operator()(std::int64_t cell) const {
     Height const height = given[static_cast<CellIndex>(cell)];
-    heights[cell] = nodata.marks(height) ? Real{missing} : static_cast<Real>(height);
+    heights[cell] = nodata.marks(height) ? not_a_number<Real> : static_cast<Real>(height);
   }
 };
 
