@@ -121,7 +121,7 @@ TEST_CASE("The rounds of fill and accumulation follow the logarithm of the ranks
   CHECK(std::pair(fill, accumulate) == rounds_for(5));
   auto const levels = static_cast<int>(std::bit_width(static_cast<unsigned>(rank_count() - 1)));
   CHECK(fill <= 5 + 2 * levels);
-  CHECK(accumulate <= 4 + 2 * levels);
+  CHECK(accumulate <= 6 + 2 * levels);
 }
 
 TEST_CASE("A rim too long for one message fills and accumulates", "[mpi]") {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -126,14 +127,14 @@ def test_wrong_flags_and_missing_files_are_told_once(tmp_path):
 def test_no_rank_holds_the_whole_grid(tmp_path):
     """Beyond what a small grid takes, each of four ranks needs about a quarter of one rank's memory."""
     measure = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-        "print('peak', resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "import os, resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+        "os.write(1, b'peak %d.' % resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
 
     def peak(ranks, rows):
         dem = save(tmp_path / "dem.tif", np.add.outer(np.arange(rows), np.arange(1500)).astype("float64"))
         done = start(ranks, "route", dem, "-o", tmp_path / "out", wrapper=[sys.executable, "-c", measure])
         assert done.returncode == 0, done.stderr
-        return max(int(line.split()[1]) for line in done.stdout.splitlines() if line.startswith("peak"))
+        return max(map(int, re.findall(r"peak (\d+)\.", done.stdout)))
 
     assert peak(4, 10000) - peak(4, 2000) < 0.4 * (peak(1, 10000) - peak(1, 2000))

@@ -2,38 +2,17 @@
 
 #include <cstdint>
 #include <type_traits>
-#include <vector>
 
 #include "../core/profiling.hpp"
 #include "../flow/detail/layer.hpp"
 #include "detail/border.hpp"
 #include "detail/part_totals.hpp"
-#include "detail/rim_flows.hpp"
+#include "detail/rim_inflows.hpp"
 #include "detail/tree.hpp"
 #include "domain.hpp"
 
 namespace thalweg::mpi {
 namespace detail {
-
-/// A record for each rim cell whose flow goes on to another rank.
-template <class Value>
-auto records_of(Partition const& partition, Border const& border, std::vector<RimFlow<Value>> const& flows) {
-  Rim const rim = border.rim();
-  std::vector<typename RimFlows<Value>::Record> records;
-  border.each_own([&](std::int64_t number, LocalCell cell) {
-    std::int64_t const exit = flows[number].exit;
-    int const reach = border.reach(cell);
-    if (exit == RimFlow<Value>::stays || reach == 0) return;
-    std::int64_t const landing = rim.halo_facing(exit) + flows[exit].heading;
-    int const seat = border.seat_of(landing);
-    if (seat == Partition::no_seat) return;
-    bool const leaves_here = rim.own_number(rim.own_cell(exit)) == number;
-    records.push_back({node_at(partition, partition.seat, border.global(cell), reach),
-                       node_at(partition, seat, border.global(rim.halo_cell(landing))),
-                       leaves_here ? flows[exit].leaving : Value{0}});
-  });
-  return records;
-}
 
 /// The directions, the source and the totals are in `frame`.
 template <Mode M, class Value, class Exec, class Direction, class Source, class Total, class Scratch>
@@ -43,23 +22,16 @@ void accumulate_parts(Call& call, Exec const& exec, Frame frame, Grid<Direction 
   Partition const& partition = call.partition();
   Border border;
   Local part{};
-  std::vector<typename RimFlows<Value>::Record> records;
+  RimInflows<Value> inflows;
   call.locally([&] {
     border = Border(partition, frame);
     part = carve(exec, workspace, [&](Arena& arena) { return Local::take(exec, arena, directions, frame, source); });
-    records = records_of(partition, border, part.flows_on_rim(exec, call));
+    inflows = {partition, border, part.flows_on_rim(exec, call)};
   });
   call.settle();
 
-  auto const answers = solve_over_ranks(call, RimFlows<Value>{call.name(), &partition}, std::move(records));
-  call.locally([&] {
-    Rim const rim = border.rim();
-    std::vector<Value> inflows(rim.halo_count());
-    for (auto const& answer : answers) {
-      inflows[rim.halo_facing(rim.own_number(border.local(cell_at(partition, answer.to))))] = answer.amount;
-    }
-    part.admit(exec, inflows);
-  });
+  auto const answers = solve_over_ranks(call, RimFlows<Value>{call.name(), &partition}, inflows.exchange(call, border));
+  call.locally([&] { part.admit(exec, inflows.with_relayed(answers)); });
   call.settle();
 
   call.locally([&] { part.write(exec, totals); });
