@@ -2,8 +2,6 @@ thalweg_add_benchmark(gemm gemm.cpp)
 
 # Each peer is optional.
 
-# The presets' prefix path may hold one that was built for another Kokkos.
-find_package(KokkosKernels QUIET HINTS "${Kokkos_DIR}/../KokkosKernels" NO_CMAKE_PATH)
 if(KokkosKernels_FOUND)
   target_link_libraries(bench_gemm PRIVATE Kokkos::kokkoskernels)
   target_compile_definitions(bench_gemm PRIVATE THALWEG_BENCH_KOKKOS_KERNELS)

@@ -1,7 +1,5 @@
 thalweg_add_test(gemm products.cpp extensions.cpp contract.cpp gpu_kernels.cpp)
 
-# The presets' prefix path may hold one that was built for another Kokkos.
-find_package(KokkosKernels QUIET HINTS "${Kokkos_DIR}/../KokkosKernels" NO_CMAKE_PATH)
 if(KokkosKernels_FOUND)
   target_sources(test_gemm PRIVATE kokkos_kernels.cpp)
   target_link_libraries(test_gemm PRIVATE Kokkos::kokkoskernels)

@@ -1,7 +1,5 @@
 thalweg_add_test(landscape model.cpp parts.cpp physics.cpp)
 
-# The system's Python comes first, as it is the one that has the system's GDAL.
-find_program(THALWEG_PYTHON python3 HINTS /usr/bin DOC "A Python with pytest, NumPy and GDAL")
 add_test(NAME landscape.published
          COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/published.sh" $<TARGET_FILE:test_landscape> "${THALWEG_PYTHON}")
 set_tests_properties(landscape.published PROPERTIES SKIP_RETURN_CODE 77)
