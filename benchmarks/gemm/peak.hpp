@@ -2,7 +2,7 @@
 
 // The machine's limit: multiply-adds that touch no memory, with the instructions that gemm uses.
 
-#include <thalweg/core/simd.hpp>
+#include <thalweg/core/detail/simd.hpp>
 #include <thalweg/gemm/detail/gpu/ptx.hpp>
 #include <thalweg/unroll.hpp>
 

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "core/pragmas.hpp"
+#include "core/detail/pragmas.hpp"
 
 /// Before a loop: unrolls it by a positive constant, which may be a template parameter; 1 forbids unrolling.
 /// g++ obeys only a literal, and otherwise decides for itself: `unroll<N>(begin, end, body)` always holds.

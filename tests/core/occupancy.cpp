@@ -1,4 +1,4 @@
-#include <thalweg/core/occupancy.hpp>
+#include <thalweg/core/detail/occupancy.hpp>
 
 #include "support/catch.hpp"
 

@@ -39,7 +39,13 @@ TEMPLATE_LIST_TEST_CASE("Wrong arguments are refused, with their numbers, before
   using Floats = typename Placed<float, TestType>::View;
   Floats const same_memory(filled.view().data(), Kokkos::LayoutStride(200, 1, 300, 200));
   CHECK(message_of([&] { flow::fill(exec, filled.view(), same_memory); }) ==
-        "flow::fill: filled and heights are the same memory");
+        "flow::fill: filled and heights share memory");
+  auto const from_row = [&](int top) {
+    return Floats(filled.view().data() + 300 * top, Kokkos::LayoutStride(100, 300, 300, 1));
+  };
+  CHECK(message_of([&] { flow::fill(exec, from_row(0), from_row(99)); }) ==
+        "flow::fill: filled and heights share memory");
+  CHECK(flow::fill(exec, from_row(0), from_row(100)).undrained_cells == 0);
   CHECK_THAT(message_of([&] { flow::scratch_bytes<float>(exec, 200'000, 200'000); }),
              ContainsSubstring("200000 x 200000"));
 

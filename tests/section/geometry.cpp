@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <limits>
 #include <set>
-#include <thalweg/core/overlap.hpp>
+#include <thalweg/core/detail/overlap.hpp>
 #include <thalweg/section/descriptor.hpp>
 #include <thalweg/section/detail/choice.hpp>
 #include <vector>

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <numeric>
 #include <random>
-#include <thalweg/core/footprint.hpp>
+#include <thalweg/core/detail/footprint.hpp>
 #include <vector>
 
 namespace thalweg::test {

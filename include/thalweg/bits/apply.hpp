@@ -3,7 +3,7 @@
 #include <concepts>
 #include <utility>
 
-#include "../core/profiling.hpp"
+#include "../core/detail/profiling.hpp"
 #include "detail/apply_kernels.hpp"
 #include "detail/operands.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "kokkos.hpp"
+#include "detail/kokkos.hpp"
 
 namespace thalweg {
 

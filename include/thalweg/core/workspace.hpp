@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "arithmetic.hpp"
 #include "concepts.hpp"
+#include "detail/arithmetic.hpp"
 
 namespace thalweg {
 namespace detail {

@@ -4,7 +4,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "../core/profiling.hpp"
+#include "../core/detail/profiling.hpp"
 #include "../core/workspace.hpp"
 #include "detail/checks.hpp"
 #include "detail/downstream.hpp"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "../core/errors.hpp"
+#include "../core/detail/errors.hpp"
 #include "directions.hpp"
 
 namespace thalweg::flow {

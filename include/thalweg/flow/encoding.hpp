@@ -6,8 +6,8 @@
 #include <type_traits>
 
 #include "../core/concepts.hpp"
-#include "../core/errors.hpp"
-#include "../core/profiling.hpp"
+#include "../core/detail/errors.hpp"
+#include "../core/detail/profiling.hpp"
 #include "codes.hpp"
 #include "detail/terrain.hpp"
 #include "directions.hpp"

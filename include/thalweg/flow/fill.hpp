@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "../core/profiling.hpp"
+#include "../core/detail/profiling.hpp"
 #include "../core/workspace.hpp"
 #include "detail/checks.hpp"
 #include "detail/fill_stages.hpp"

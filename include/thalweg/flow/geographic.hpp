@@ -7,7 +7,7 @@
 #include <numbers>
 #include <vector>
 
-#include "../core/errors.hpp"
+#include "../core/detail/errors.hpp"
 #include "options.hpp"
 
 namespace thalweg::flow {

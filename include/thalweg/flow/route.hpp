@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../core/profiling.hpp"
+#include "../core/detail/profiling.hpp"
 #include "../core/workspace.hpp"
 #include "detail/checks.hpp"
 #include "detail/find_receivers.hpp"

@@ -7,7 +7,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "../core/kokkos.hpp"
+#include "../core/detail/kokkos.hpp"
 
 namespace thalweg {
 namespace detail::matmul {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "../core/concepts.hpp"
-#include "../core/profiling.hpp"
+#include "../core/detail/profiling.hpp"
 #include "../core/workspace.hpp"
 #include "detail/arguments.hpp"
 #include "detail/dispatch.hpp"

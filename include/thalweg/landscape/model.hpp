@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "../core/profiling.hpp"
+#include "../core/detail/profiling.hpp"
 #include "detail/checks.hpp"
 #include "detail/diffusion.hpp"
 #include "detail/erosion.hpp"

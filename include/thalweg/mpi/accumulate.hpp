@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../core/profiling.hpp"
-#include "../flow/detail/layer.hpp"
+#include "../core/detail/profiling.hpp"
+#include "../core/workspace.hpp"
 #include "detail/border.hpp"
 #include "detail/part_totals.hpp"
 #include "detail/rim_inflows.hpp"

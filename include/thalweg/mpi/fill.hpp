@@ -3,8 +3,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "../core/profiling.hpp"
-#include "../flow/detail/layer.hpp"
+#include "../core/detail/profiling.hpp"
+#include "../core/workspace.hpp"
 #include "detail/part_fill.hpp"
 #include "detail/rim_basins.hpp"
 #include "detail/tree.hpp"

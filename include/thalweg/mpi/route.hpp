@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "../core/profiling.hpp"
+#include "../core/detail/profiling.hpp"
+#include "../core/workspace.hpp"
 #include "../flow/detail/find_receivers.hpp"
-#include "../flow/detail/layer.hpp"
 #include "detail/border.hpp"
 #include "detail/part_route.hpp"
 #include "domain.hpp"

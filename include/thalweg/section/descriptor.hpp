@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../core/strided_loop.hpp"
+#include "../core/detail/strided_loop.hpp"
 #include "slice.hpp"
 
 namespace thalweg {

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "../core/concepts.hpp"
-#include "../core/errors.hpp"
+#include "../core/detail/errors.hpp"
 
 namespace thalweg {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "../../core/strided_loop.hpp"
+#include "../../core/detail/strided_loop.hpp"
 #include "../../unroll.hpp"
 #include "operands.hpp"
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "../../core/concepts.hpp"
-#include "../../core/errors.hpp"
-#include "../../core/overlap.hpp"
+#include "../../core/detail/errors.hpp"
+#include "../../core/detail/overlap.hpp"
 
 namespace thalweg::bits::detail {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../../core/profiling.hpp"
+#include "../../core/detail/profiling.hpp"
 #include "../scalar.hpp"
 #include "sweeps.hpp"
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include "../../core/detail/overlap.hpp"
 #include "../options.hpp"
 
 namespace thalweg::flow::detail {
@@ -45,12 +46,12 @@ void require_valid_call(char const* call, char const* input_name, Input const& i
   require_valid_options<Exec>(call, input_name, input, options);
 }
 
-/// Refuses an output that starts where an input does.
+/// Refuses an output that shares a byte with an input.
 template <class Input, class Output>
 void require_distinct(char const* call, char const* input_name, Input const& input, char const* output_name,
                       Output const& output) {
-  if (input.size() > 0 && static_cast<void const*>(input.data()) == static_cast<void const*>(output.data())) {
-    refuse(call, output_name, " and ", input_name, " are the same memory");
+  if (overlap(footprint_of(input), footprint_of(output))) {
+    refuse(call, output_name, " and ", input_name, " share memory");
   }
 }
 
@@ -58,9 +59,8 @@ void require_distinct(char const* call, char const* input_name, Input const& inp
 template <class Input, class Output>
 void require_distinct_or_identical(char const* call, char const* input_name, Input const& input,
                                    char const* output_name, Output const& output) {
-  bool const alike = sizeof(ValueOf<Input>) == sizeof(ValueOf<Output>) && input.stride(0) == output.stride(0) &&
-                     input.stride(1) == output.stride(1);
-  if (!alike) require_distinct(call, input_name, input, output_name, output);
+  if (!coincide(footprint_of(input), footprint_of(output)))
+    require_distinct(call, input_name, input, output_name, output);
 }
 
 /// The checks of a call that makes `output` from `input`, and cannot work in place.

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../../core/pragmas.hpp"
+#include "../../core/detail/pragmas.hpp"
 #include "merger.hpp"
 
 namespace thalweg::flow::detail {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "../../core/arithmetic.hpp"
-#include "../../core/errors.hpp"
+#include "../../core/detail/arithmetic.hpp"
+#include "../../core/detail/errors.hpp"
 #include "../directions.hpp"
 
 namespace thalweg::flow::detail {

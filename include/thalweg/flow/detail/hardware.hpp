@@ -8,7 +8,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "../../core/kokkos.hpp"
+#include "../../core/detail/kokkos.hpp"
 #include "../../unroll.hpp"
 
 namespace thalweg::flow::detail {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../../core/occupancy.hpp"
+#include "../../core/detail/occupancy.hpp"
 #include "../../core/workspace.hpp"
 #include "host_copies.hpp"
 #include "launch_range.hpp"

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../../core/pragmas.hpp"
+#include "../../core/detail/pragmas.hpp"
 #include "grid.hpp"
 
 namespace thalweg::flow::detail {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "../../core/profiling.hpp"
+#include "../../core/detail/profiling.hpp"
 #include "../accumulate.hpp"
 #include "cells.hpp"
 #include "row_sizes.hpp"

@@ -4,7 +4,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "../../core/simd_instructions.hpp"
+#include "../../core/detail/simd_instructions.hpp"
 #include "steepest.hpp"
 
 namespace thalweg::flow::detail {

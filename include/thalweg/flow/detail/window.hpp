@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../../core/prefetch.hpp"
+#include "../../core/detail/prefetch.hpp"
 #include "crew.hpp"
 
 namespace thalweg::flow::detail {

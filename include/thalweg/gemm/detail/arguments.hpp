@@ -5,8 +5,8 @@
 #include <type_traits>
 
 #include "../../core/concepts.hpp"
-#include "../../core/errors.hpp"
-#include "../../core/overlap.hpp"
+#include "../../core/detail/errors.hpp"
+#include "../../core/detail/overlap.hpp"
 #include "product.hpp"
 
 namespace thalweg::detail::matmul {

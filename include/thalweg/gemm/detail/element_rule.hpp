@@ -2,7 +2,7 @@
 
 // What one element of C becomes. The functor, the fixed-size product and the tuned kernels all share it.
 
-#include "../../core/kokkos.hpp"
+#include "../../core/detail/kokkos.hpp"
 
 namespace thalweg::detail::matmul {
 

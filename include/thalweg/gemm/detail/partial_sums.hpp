@@ -3,7 +3,7 @@
 // Where C is too small to occupy the machine, k is cut into slices that are summed apart. The slices' sums are then
 // added in an order that depends on their number alone, so results repeat exactly.
 
-#include "../../core/arithmetic.hpp"
+#include "../../core/detail/arithmetic.hpp"
 #include "../../core/workspace.hpp"
 #include "product.hpp"
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "../../core/kokkos.hpp"
+#include "../../core/detail/kokkos.hpp"
 #include "../options.hpp"
 #include "element_rule.hpp"
 

@@ -7,9 +7,9 @@
 #include <limits>
 #include <type_traits>
 
-#include "../../core/arithmetic.hpp"
-#include "../../core/pragmas.hpp"
-#include "../../core/simd_instructions.hpp"
+#include "../../core/detail/arithmetic.hpp"
+#include "../../core/detail/pragmas.hpp"
+#include "../../core/detail/simd_instructions.hpp"
 
 namespace thalweg::landscape::detail {
 

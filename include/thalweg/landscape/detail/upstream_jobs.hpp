@@ -7,8 +7,8 @@
 #include <cstring>
 
 #include "../../bits/scalar.hpp"
-#include "../../core/prefetch.hpp"
-#include "../../core/simd.hpp"
+#include "../../core/detail/prefetch.hpp"
+#include "../../core/detail/simd.hpp"
 #include "../../flow/detail/tiling.hpp"
 #include "cells.hpp"
 

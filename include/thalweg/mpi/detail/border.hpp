@@ -20,11 +20,11 @@ class Border {
   /// Of a rank that has no cells, or has failed.
   Border() = default;
 
-  Border(Partition const& partition, Frame frame) : partition_(&partition), frame_(frame) {
+  [[gnu::cold]] Border(Partition const& partition, Frame frame) : partition_(&partition), frame_(frame) {
     Rectangle const& own = partition.own;
     LocalCell const size = local({own.top + own.rows, own.left + own.columns});
     rim_ = {size.row, size.column};
-    halo_seats_.assign(rim_.halo_count(), Partition::no_seat);
+    halo_seats_ = std::vector<int>(rim_.halo_count(), Partition::no_seat);
     for (int const seat : partition.neighbours) {
       Part const& other = partition.parts[seat];
       Neighbour neighbour{other.rank, sent_.size(), 0, received_.size(), 0};
@@ -38,9 +38,9 @@ class Border {
       neighbour.received = received_.size() - neighbour.first_received;
       neighbours_.push_back(neighbour);
     }
-    outgoing_.resize(sent_.size() * max_value_bytes);
-    incoming_.resize(received_.size() * max_value_bytes);
-    requests_.resize(2 * neighbours_.size());
+    outgoing_ = std::vector<std::byte>(sent_.size() * max_value_bytes);
+    incoming_ = std::vector<std::byte>(received_.size() * max_value_bytes);
+    requests_ = std::vector<MPI_Request>(2 * neighbours_.size());
   }
 
   [[nodiscard]] Rim rim() const { return rim_; }

@@ -49,7 +49,7 @@ class Call : public GroupWork {
   /// Makes this rank fail unless it is in the same call as the others, on the same `terms()`. The terms of a rank
   /// with no cells do not matter.
   template <class Terms>
-  void agree_on(Terms const& terms) {
+  [[gnu::cold]] void agree_on(Terms const& terms) {
     Words own{};
     attempt([&] {
       std::snprintf(own.call.data(), own.call.size(), "%s", name_);

@@ -6,18 +6,14 @@
 
 namespace thalweg::mpi::detail {
 
-/// In place of std::stable_sort, which in libstdc++ 12 draws a warning from clang that no caller can silence.
-/// Equal items may change places.
+/// A stable sort that compiles in a fraction of the time of the standard ones. In libstdc++ 12, std::stable_sort also
+/// draws a warning from clang that no caller can silence.
 template <class T, class Less>
-void merge_sort(std::vector<T>& items, Less const& less) {
-  constexpr std::size_t shortest_run = 16;
+[[gnu::noinline]] void merge_sort(std::vector<T>& items, Less const& less) {
   std::size_t const count = items.size();
   auto const at = [&](std::size_t index) { return items.data() + std::min(index, count); };
-  for (std::size_t first = 0; first < count; first += shortest_run) {
-    std::sort(at(first), at(first + shortest_run), less);
-  }
   std::vector<T> merged(count);
-  for (std::size_t run = shortest_run; run < count; run *= 2) {
+  for (std::size_t run = 1; run < count; run *= 2) {
     for (std::size_t first = 0; first < count; first += 2 * run) {
       std::merge(at(first), at(first + run), at(first + run), at(first + 2 * run), merged.data() + first, less);
     }

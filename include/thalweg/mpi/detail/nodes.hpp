@@ -49,7 +49,7 @@ struct Group {
 class NodeIndex {
  public:
   template <class Record>
-  explicit NodeIndex(std::vector<Record> const& records) : indices_(2 * records.size() + 1) {
+  [[gnu::cold]] explicit NodeIndex(std::vector<Record> const& records) : indices_(2 * records.size() + 1) {
     std::vector<std::pair<Node, std::uint32_t>> ends;
     ends.reserve(indices_.size());
     auto const add = [&](Node node) { ends.emplace_back(node, static_cast<std::uint32_t>(ends.size())); };
@@ -58,7 +58,6 @@ class NodeIndex {
       add(record.to);
     }
     add(Node());
-    // Records come in long sorted runs.
     merge_sort(ends, [](auto const& a, auto const& b) { return a.first < b.first; });
     for (auto const& [node, end] : ends) {
       if (nodes_.empty() || nodes_.back() != node) nodes_.push_back(node);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "border.hpp"
+#include "merge_sort.hpp"
 #include "rim_spills.hpp"
 
 namespace thalweg::mpi::detail {
@@ -29,13 +31,13 @@ struct RimBasins {
   RimBasins() = default;
 
   /// From the basin and level of each rim cell. Nodata cells have `no_basin`.
-  RimBasins(Border const& border, int seat, std::vector<std::uint32_t> const& basins, std::vector<Level> const& levels,
-            std::uint32_t no_basin)
+  [[gnu::cold]] RimBasins(Border const& border, int seat, std::vector<std::uint32_t> const& basins,
+                          std::vector<Level> const& levels, std::uint32_t no_basin)
       : anchors{ocean}, own(basins.size()), halo(border.rim().halo_count()) {
     for (std::uint32_t const basin : basins) {
       if (basin != no_basin && basin != anchors.back()) anchors.push_back(basin);
     }
-    std::sort(anchors.begin(), anchors.end());
+    merge_sort(anchors, std::less());
     anchors.erase(std::unique(anchors.begin(), anchors.end()), anchors.end());
 
     std::vector<std::size_t> anchor_at(basins.size());
@@ -45,7 +47,7 @@ struct RimBasins {
       anchor_at[i] = std::lower_bound(anchors.begin(), anchors.end(), basins[i]) - anchors.begin();
       reaches[anchor_at[i]] = std::max(reaches[anchor_at[i]], border.reach(cell));
     });
-    nodes.resize(anchors.size());
+    nodes = std::vector<Node>(anchors.size());
     for (std::size_t i = 1; i < anchors.size(); ++i) nodes[i] = Node(seat, anchors[i], reaches[i]);
     for (std::size_t i = 0; i < own.size(); ++i) own[i] = {levels[i], nodes[anchor_at[i]], basins[i] != no_basin};
   }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <vector>
 
 #include "../../flow/detail/fill_in_order.hpp"
+#include "merge_sort.hpp"
 #include "nodes.hpp"
 
 namespace thalweg::mpi::detail {
@@ -68,11 +68,11 @@ struct RimSpills {
     std::vector<Link> links;  ///< a spanning forest of the kept basins, among links that lead nowhere
 
     /// Keeps the basins that `group` shows, or given none, the ocean alone.
-    [[gnu::noinline]] Merged(std::vector<Record> const& records, Group const* group)
+    [[gnu::noinline, gnu::cold]] Merged(std::vector<Record> const& records, Group const* group)
         : nodes(records), root(nodes.size()), spill(nodes.size(), Levels<Height>::bottom), links(nodes.size()) {
       std::vector<Link> passes(records.size());
       for (std::size_t i = 0; i < records.size(); ++i) passes[i] = {nodes.from(i), nodes.to(i), records[i].level};
-      std::sort(passes.begin(), passes.end(), [](Link const& a, Link const& b) { return a.level < b.level; });
+      merge_sort(passes, [](Link const& a, Link const& b) { return a.level < b.level; });
       std::vector<std::uint8_t> kept(nodes.size());
       for (std::uint32_t i = 0; i < nodes.size(); ++i) {
         root[i] = i;

@@ -57,7 +57,7 @@ class Courier {
 /// - `resolve(records, group)`: given the answers from outside among the records, those for the group's nodes;
 /// - `subject(answer)`: the node that an answer is for.
 template <class Graph>
-auto solve_over_ranks(Call& call, Graph const& graph, std::vector<typename Graph::Record> own) {
+[[gnu::cold]] auto solve_over_ranks(Call& call, Graph const& graph, std::vector<typename Graph::Record> own) {
   using Records = std::vector<typename Graph::Record>;
   Records answers;
   if (!call.holds_cells()) return answers;

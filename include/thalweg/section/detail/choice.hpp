@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../../core/errors.hpp"
+#include "../../core/detail/errors.hpp"
 #include "../plan.hpp"
 #include "pitched.hpp"
 #include "runs.hpp"

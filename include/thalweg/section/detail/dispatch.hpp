@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "../../core/overlap.hpp"
-#include "../../core/profiling.hpp"
+#include "../../core/detail/overlap.hpp"
+#include "../../core/detail/profiling.hpp"
 #include "choice.hpp"
 #include "staging.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../../core/strided_loop.hpp"
+#include "../../core/detail/strided_loop.hpp"
 
 namespace thalweg::detail {
 

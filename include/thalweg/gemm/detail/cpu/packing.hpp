@@ -5,7 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include "../../../core/arithmetic.hpp"
+#include "../../../core/detail/arithmetic.hpp"
 #include "../../../unroll.hpp"
 #include "tile_kernel.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-#include "../../../core/simd.hpp"
+#include "../../../core/detail/simd.hpp"
 #include "../../../unroll.hpp"
 #include "../product.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../../core/arithmetic.hpp"
+#include "../../../core/detail/arithmetic.hpp"
 #include "../../../unroll.hpp"
 #include "registers.hpp"
 

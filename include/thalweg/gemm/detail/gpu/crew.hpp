@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../../core/kokkos.hpp"
+#include "../../../core/detail/kokkos.hpp"
 
 namespace thalweg::detail::matmul::gpu {
 

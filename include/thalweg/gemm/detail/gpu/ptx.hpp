@@ -2,7 +2,7 @@
 
 // All of the GEMM's instruction-specific GPU code. Where `available` is false, callers take their portable path.
 
-#include "../../../core/kokkos.hpp"
+#include "../../../core/detail/kokkos.hpp"
 
 namespace thalweg::detail::matmul::ptx {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../../../core/occupancy.hpp"
+#include "../../../core/detail/occupancy.hpp"
 #include "../../../unroll.hpp"
 #include "../partial_sums.hpp"
 #include "crew.hpp"

@@ -2,7 +2,7 @@
 
 // The GPU's tuning table.
 
-#include "../../../core/arithmetic.hpp"
+#include "../../../core/detail/arithmetic.hpp"
 
 namespace thalweg::detail::matmul::gpu {
 

@@ -65,7 +65,7 @@ inline std::int64_t reach(Footprint const& footprint) {
 }
 
 /// Whether the two share a byte. Exact: the odd and the even elements of one array do not.
-[[gnu::noinline]] inline bool overlap(Footprint const& a, Footprint const& b) {
+[[gnu::noinline, gnu::cold]] inline bool overlap(Footprint const& a, Footprint const& b) {
   if (a.size() == 0 || b.size() == 0) return false;
   if (a.address() >= b.address() + reach(b) + b.element_bytes) return false;
   if (b.address() >= a.address() + reach(a) + a.element_bytes) return false;
