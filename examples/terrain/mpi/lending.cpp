@@ -71,8 +71,8 @@ void on_leader(std::int64_t rows, std::int64_t columns, std::vector<Rows> const&
   wait_for_ranks();
   if (!is_leader()) return lend(own, values);
   Borrower borrower(rows);
-  std::vector<Rows> whole;
-  for (Rows const& layer : own) whole.push_back(borrower.whole(layer, std::ssize(whole)));
+  std::vector<Rows> whole(own.size());
+  for (std::int64_t layer = 0; layer < std::ssize(own); ++layer) whole[layer] = borrower.whole(own[layer], layer);
   use(whole);
 }
 

@@ -18,7 +18,7 @@ class MessagePart {
 
   template <class T>
   MessagePart(T const& printable)
-      : value_(&printable),
+      : value_(static_cast<void const*>(&printable)),
         print_([](std::ostream& out, void const* value) { out << *static_cast<T const*>(value); }) {}
 
   [[gnu::noinline]] static std::string join(std::initializer_list<MessagePart> parts) {
