@@ -47,7 +47,7 @@ struct TeamKernel {
 
   template <class Member>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Member const& member) const {
-    auto const& scratch = member.team_scratch(scratch_level<typename Member::execution_space>);
+    auto const& scratch = member.team_scratch(int{scratch_level<typename Member::execution_space>});
     auto* const shared = static_cast<T*>(scratch.get_shmem_aligned(int{shared_bytes}, shared_alignment));
     Crew<Thread, Tile::threads, Member> crew(member);
     Place const place = locate(static_cast<unsigned>(member.league_rank()));
