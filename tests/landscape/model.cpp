@@ -44,6 +44,7 @@ Outcome evolve_in(Problem const& problem, int steps) {
                                          .nodata_is_wall = terrain.nodata_is_wall};
   if (problem.has_lakes) options.depressions = landscape::route_through;
   std::vector<flow::CellSize> sizes;
+  sizes.reserve(terrain.cell_sizes.size());
   for (auto const& [dx, dy] : terrain.cell_sizes) sizes.push_back({dx, dy});
   options.cell_size = sizes.front();
   if (sizes.size() > 1) options.row_cell_sizes = sizes;

@@ -23,10 +23,11 @@ function(test_on_ranks test threads)
 endfunction()
 
 set(mpirun "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG})
+# A rank that fails by itself is out of step with the others, so it stops at once and ends them.
 foreach(ranks 1 2 3 4 7)
-  add_test(NAME mpi.ranks${ranks} COMMAND ${mpirun} ${ranks} $<TARGET_FILE:test_mpi>)
+  add_test(NAME mpi.ranks${ranks} COMMAND ${mpirun} ${ranks} $<TARGET_FILE:test_mpi> --abort)
   add_test(NAME mpi.real_dems.ranks${ranks}
-           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../flow/real_dems.sh" ${mpirun} ${ranks} $<TARGET_FILE:test_mpi>)
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../flow/real_dems.sh" ${mpirun} ${ranks} $<TARGET_FILE:test_mpi> --abort)
   test_on_ranks(mpi.ranks${ranks} 1)
   test_on_ranks(mpi.real_dems.ranks${ranks} 2)
 endforeach()

@@ -121,6 +121,7 @@ TEST_CASE("A rank that runs out of memory at any point stops all ranks", "[mpi]"
   mpi::Domain const domain = domain_of(terrain.heights, column_strips(200, 28));
   auto const part = part_of(terrain, domain.rectangle());
   auto const pipeline = pipeline_of({}, domain, part);
+  pipeline();  // a GPU's runtime loads each kernel at its first launch, and should not be the one to fail
   int const poor_rank = rank_count() / 2 / 2 * 2;  // one that merges others' graphs, and has its own merged
   int failures = 0;
   for (bool finished = false; !finished;) {

@@ -43,6 +43,7 @@ int main(int argc, char** argv) {
     Kokkos::ScopeGuard const kokkos(argc, argv);
     status = thalweg::test::run_catch(argc, argv);
   }
+  if (status != 0) MPI_Abort(MPI_COMM_WORLD, status);  // the others may be waiting for this rank
   MPI_Finalize();
   return status;
 }

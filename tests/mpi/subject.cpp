@@ -12,8 +12,7 @@ using Exec = THALWEG_EXECUTION_SPACE;
 namespace inner = mpi::detail;
 
 // A GPU build runs those kernels by nature.
-template <class Height>
-constexpr bool has_host_teams = std::is_same_v<Height, float> && thalweg::detail::runs_on_host<Exec>;
+constexpr bool has_host_teams = thalweg::detail::runs_on_host<Exec>;
 
 /// Runs `work(output)`. If that throws, the output must be as it was.
 template <class T, class Work>
@@ -35,7 +34,7 @@ Outcome<Height> fill_part(mpi::Domain const& domain, Terrain<Height> const& part
   Call<Exec, Height, Height> call(part, how.arrangements);
   flow::Drainage drainage;
   auto filled = written_by(how.arrangements.in_place ? call.input : call.output, [&](auto const& output) {
-    if constexpr (has_host_teams<Height>) {
+    if constexpr (has_host_teams) {
       if (how.kernels == Kernels::gpu) {
         inner::Call ranks("mpi::fill", domain);
         drainage = inner::fill_parts<Mode::team>(ranks, Exec(), input_grid_of(call.input.view()), grid_of(output),
@@ -51,7 +50,7 @@ Outcome<Height> fill_part(mpi::Domain const& domain, Terrain<Height> const& part
 template <class Height>
 Outcome<std::int8_t> route_part(mpi::Domain const& domain, Terrain<Height> const& part, Manner how) {
   Call<Exec, Height, std::int8_t> call(part, how.arrangements);
-  if constexpr (has_host_teams<Height>) {
+  if constexpr (has_host_teams) {
     if (how.kernels == Kernels::gpu) {
       inner::Call ranks("mpi::route", domain);
       return call.finish(inner::route_parts<Mode::team>(ranks, Exec(), input_grid_of(call.input.view()),
@@ -77,8 +76,13 @@ Table<double> sum_part(mpi::Domain const& domain, Table<std::int8_t> const& dire
   Placed<std::int8_t, Exec> const input(directions, how.arrangements.input);
   Placed<double, Exec> const placed(weights, how.arrangements.input);
   Placed<double, Exec> const totals({directions.rows, directions.columns, 77}, how.arrangements.output);
-  return written_by(how.arrangements.in_place ? placed : totals,
-                    [&](auto const& output) { mpi::accumulate(Exec(), domain, input.view(), placed.view(), output); });
+  return written_by(how.arrangements.in_place ? placed : totals, [&](auto const& output) {
+    if (how.kernels == Kernels::natural) return mpi::accumulate(Exec(), domain, input.view(), placed.view(), output);
+    inner::Call ranks("mpi::accumulate", domain);
+    Workspace<Exec> workspace;
+    inner::sum_parts<Mode::team>(ranks, Exec(), input_grid_of(input.view()), input_grid_of(placed.view()),
+                                 grid_of(output), workspace);
+  });
 }
 
 Stages stages_alone(Terrain<float> const& terrain) {

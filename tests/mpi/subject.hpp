@@ -12,7 +12,7 @@
 
 namespace thalweg::test {
 
-/// `gpu` runs a GPU's kernels on the host, for float heights.
+/// `gpu` runs a GPU's kernels on the host.
 enum class Kernels { natural, gpu };
 
 struct Manner {
