@@ -46,7 +46,9 @@ struct WriteTotals : Pass {
     }
     each_in_window<Tiles::tile_columns>(crew, results, tile.top, tile.left, tile.rows, [&](int r, int c, Total& out) {
       auto const total = static_cast<Total>(totals.values[Tiles::at(r, c)]);
-      typename Pass::Store{}(out, totals.links.next[Tiles::at(r, c)] == Links::hole ? blank : total);
+      // A choice between copies: clang 21 fails on gfx90a if it must choose between the two addresses.
+      typename Pass::Store{}(out, totals.links.next[Tiles::at(r, c)] == Links::hole ? static_cast<Total>(blank)
+                                                                                    : static_cast<Total>(total));
     });
   }
 };
