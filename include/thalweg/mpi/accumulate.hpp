@@ -57,10 +57,7 @@ template <class Exec, class Directions, class Totals, class Space>
 void require_valid_totals(Call& call, Directions const& directions, Totals const& totals,
                           flow::Options<Space> const& options) {
   call.attempt([&] { call.require_own_shape("directions", directions); });
-  call.locally([&] {
-    require_valid_call<Exec>(call.name(), "directions", directions, "totals", totals, options);
-    require_distinct(call.name(), "directions", directions, "totals", totals);
-  });
+  call.locally([&] { require_valid_apart<Exec>(call.name(), "directions", directions, "totals", totals, options); });
 }
 
 }  // namespace detail
