@@ -43,6 +43,22 @@ Error error_of_count(Table<std::int8_t> const& directions) {
   return {"nothing was thrown", {-1, -1}};
 }
 
+/// Fails each large allocation of `poor_rank` in turn, and returns their number.
+int failures_of(std::function<void()> const& work, int poor_rank) {
+  for (int failures = 0;; ++failures) {
+    std::string message;
+    try {
+      Scarcity const scarcity(own_rank() == poor_rank ? failures : -1);
+      work();
+    } catch (std::runtime_error const& error) {
+      message = error.what();
+    }
+    REQUIRE(is_same_on_all_ranks(message));
+    if (message.empty()) return failures;
+    REQUIRE(message == "out of memory (on rank " + std::to_string(poor_rank) + ")");
+  }
+}
+
 }  // namespace
 
 TEST_CASE("A gap is refused, with one of its cells", "[mpi]") {
@@ -120,24 +136,11 @@ TEST_CASE("A rank that runs out of memory at any point stops all ranks", "[mpi]"
   Terrain<float> const terrain{tabulate<float>(200, 28, [&](int, int) { return dice.below(4); })};
   mpi::Domain const domain = domain_of(terrain.heights, column_strips(200, 28));
   auto const part = part_of(terrain, domain.rectangle());
-  auto const pipeline = pipeline_of({}, domain, part);
+  Kernels const kernels = GENERATE(Kernels::natural, Kernels::gpu);
+  auto const pipeline = pipeline_of({}, domain, part, kernels);
   pipeline();  // a GPU's runtime loads each kernel at its first launch, and should not be the one to fail
-  int const poor_rank = rank_count() / 2 / 2 * 2;  // one that merges others' graphs, and has its own merged
-  int failures = 0;
-  for (bool finished = false; !finished;) {
-    std::string message;
-    try {
-      Scarcity const scarcity(own_rank() == poor_rank ? failures : -1);
-      pipeline();
-    } catch (std::runtime_error const& error) {
-      message = error.what();
-    }
-    REQUIRE(is_same_on_all_ranks(message));
-    finished = message.empty();
-    if (!finished) REQUIRE(message == "out of memory (on rank " + std::to_string(poor_rank) + ")");
-    failures += finished ? 0 : 1;
-  }
-  CHECK(failures > 20);
+  CHECK(failures_of(pipeline, rank_count() / 2 / 2 * 2) > 20);  // it merges others' graphs, and has its own merged
+  CHECK(failures_of(pipeline, last_rank()) > 20);               // any error of another rank would hide its own
 }
 
 TEST_CASE("A loop is named by a cell of the whole grid, within a rank or through all of them", "[mpi]") {

@@ -94,10 +94,23 @@ Stages stages_alone(Terrain<float> const& terrain) {
   return {call.input.table(), call.output.table(), counts.table()};
 }
 
-std::function<void()> pipeline_of(Exec const& exec, mpi::Domain const& domain, Terrain<float> const& part) {
+std::function<void()> pipeline_of(Exec const& exec, mpi::Domain const& domain, Terrain<float> const& part,
+                                  Kernels kernels) {
   auto const call = std::make_shared<Call<Exec, float, std::int8_t>>(part, Arrangements{});
   Placed<float, Exec> const filled(part.heights);
   Placed<std::int32_t, Exec> const counts({part.heights.rows, part.heights.columns});
+  if (kernels == Kernels::gpu) {
+    return [exec, &domain, call, filled, counts] {
+      inner::Call ranks("mpi::pipeline", domain);
+      inner::fill_parts<Mode::team>(ranks, exec, input_grid_of(call->input.view()), grid_of(filled.view()),
+                                    call->options, call->workspace);
+      inner::route_parts<Mode::team>(ranks, exec, input_grid_of(filled.view()), grid_of(call->output.view()),
+                                     call->options, call->workspace);
+      inner::count_parts<Mode::team>(ranks, exec, input_grid_of(call->output.view()), grid_of(counts.view()),
+                                     call->workspace);
+      exec.fence();
+    };
+  }
   return [exec, &domain, call, filled, counts] {
     mpi::fill(exec, domain, call->input.view(), filled.view(), call->options, call->workspace);
     mpi::route(exec, domain, filled.view(), call->output.view(), call->options, call->workspace);

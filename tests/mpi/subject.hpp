@@ -39,7 +39,7 @@ Stages stages_alone(Terrain<float> const& terrain);
 
 /// Fills, routes and counts this rank's part on `exec` each time that it is called, with one workspace.
 std::function<void()> pipeline_of(THALWEG_EXECUTION_SPACE const& exec, mpi::Domain const& domain,
-                                  Terrain<float> const& part);
+                                  Terrain<float> const& part, Kernels kernels = Kernels::natural);
 
 /// Counts in a type that holds 127 cells.
 void count_in_bytes(mpi::Domain const& domain);

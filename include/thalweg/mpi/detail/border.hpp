@@ -41,6 +41,7 @@ class Border {
     outgoing_ = std::vector<std::byte>(sent_.size() * max_value_bytes);
     incoming_ = std::vector<std::byte>(received_.size() * max_value_bytes);
     requests_ = std::vector<MPI_Request>(2 * neighbours_.size());
+    statuses_ = std::vector<MPI_Status>(requests_.size());
   }
 
   [[nodiscard]] Rim rim() const { return rim_; }
@@ -92,18 +93,18 @@ class Border {
   template <class T>
   void exchange(Call& call, std::vector<T> const& own, std::vector<T>& halo) {
     static_assert(sizeof(T) <= max_value_bytes && std::is_trivially_copyable_v<T>);
-    constexpr int tag = 0;
     call.locally([&] {
       for (std::size_t i = 0; i < sent_.size(); ++i) std::memcpy(&outgoing_[i * sizeof(T)], &own[sent_[i]], sizeof(T));
     });
     MPI_Request* request = requests_.data();
     for (Neighbour const& other : neighbours_) {
       MPI_Irecv(&incoming_[other.first_received * sizeof(T)], static_cast<int>(other.received * sizeof(T)), MPI_BYTE,
-                other.rank, tag, call.communicator(), request++);
+                other.rank, MPI_ANY_TAG, call.communicator(), request++);
       MPI_Isend(&outgoing_[other.first_sent * sizeof(T)], static_cast<int>(other.sent * sizeof(T)), MPI_BYTE,
-                other.rank, tag, call.communicator(), request++);
+                other.rank, call.tag(), call.communicator(), request++);
     }
-    MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+    MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), statuses_.data());
+    for (std::size_t i = 0; i < statuses_.size(); i += 2) call.heed(statuses_[i]);
     call.count_round(sent_.size() * sizeof(T), received_.size() * sizeof(T));
     call.locally([&] {
       for (std::size_t i = 0; i < received_.size(); ++i) {
@@ -129,7 +130,8 @@ class Border {
   std::vector<std::int64_t> received_;  // halo numbers
   std::vector<std::byte> outgoing_;
   std::vector<std::byte> incoming_;
-  std::vector<MPI_Request> requests_;
+  std::vector<MPI_Request> requests_;  // each neighbour's receipt, then its dispatch
+  std::vector<MPI_Status> statuses_;
 };
 
 }  // namespace thalweg::mpi::detail

@@ -59,8 +59,9 @@ struct Fault {
 
 // In this module, `cold` marks bookkeeping that runs once a call. It takes a second off the compile time.
 
-/// Work that all ranks do together. A rank whose own part throws skips the rest of its parts, but keeps sending and
-/// receiving, so nobody waits for it in vain. The next `settle` throws on every rank.
+/// Work that all ranks do together. A rank whose own part throws halts: it skips the rest of its parts, but keeps
+/// sending and receiving, so nobody waits for it in vain. Its messages halt their receivers too, since a kernel may
+/// never end on stale values. The next `settle` throws on every rank.
 class GroupWork {
  public:
   GroupWork(MPI_Comm communicator, Traffic& traffic) : communicator_(communicator), traffic_(&traffic) {
@@ -75,13 +76,19 @@ class GroupWork {
   /// `part` must not communicate.
   template <class Part>
   [[gnu::noinline]] void attempt(Part const& part) noexcept {
-    if (error_) return;
+    if (halted_) return;
     try {
       part();
     } catch (...) {
       error_ = std::current_exception();
+      halted_ = true;
     }
   }
+
+  /// A message's tag tells whether its sender has halted. Two ranks receive in the order in which they send, so a
+  /// receiver takes any tag, and must `heed` it.
+  [[nodiscard]] int tag() const { return halted_ ? 1 : 0; }
+  void heed(MPI_Status const& arrival) { halted_ = halted_ || arrival.MPI_TAG != 0; }
 
   /// Throws the error of the lowest rank that has one. Otherwise returns the least `value` of all ranks.
   std::int64_t settle(std::int64_t value = 0) {
@@ -118,6 +125,7 @@ class GroupWork {
   Traffic* traffic_;
   int rank_ = 0;
   int ranks_ = 1;
+  bool halted_ = false;
   std::exception_ptr error_;
 };
 

@@ -24,7 +24,7 @@ class Courier {
   void send(std::vector<Record> const& records, int seat) {
     for (std::size_t first = 0; first <= records.size(); first += piece) {
       std::size_t const count = std::min(piece, records.size() - first);
-      MPI_Send(records.data() + first, static_cast<int>(count * sizeof(Record)), MPI_BYTE, rank_at(seat), tag,
+      MPI_Send(records.data() + first, static_cast<int>(count * sizeof(Record)), MPI_BYTE, rank_at(seat), call_->tag(),
                call_->communicator());
     }
     call_->count_round(records.size() * sizeof(Record), 0);
@@ -36,7 +36,8 @@ class Courier {
     std::size_t total = 0;
     for (int bytes = sizeof(buffer); bytes == sizeof(buffer); total += bytes) {
       MPI_Status status;
-      MPI_Recv(buffer.data(), sizeof(buffer), MPI_BYTE, rank_at(seat), tag, call_->communicator(), &status);
+      MPI_Recv(buffer.data(), sizeof(buffer), MPI_BYTE, rank_at(seat), MPI_ANY_TAG, call_->communicator(), &status);
+      call_->heed(status);
       MPI_Get_count(&status, MPI_BYTE, &bytes);
       call_->attempt([&] { records.insert(records.end(), buffer.begin(), buffer.begin() + bytes / sizeof(Record)); });
     }
@@ -45,7 +46,6 @@ class Courier {
 
  private:
   static constexpr std::size_t piece = 2048;
-  static constexpr int tag = 1;
 
   [[nodiscard]] int rank_at(int seat) const { return call_->partition().parts[seat].rank; }
 
