@@ -3,4 +3,8 @@
 
 #include "support/catch.hpp"
 
-int thalweg::test::run_catch(int argc, char** argv) { return Catch::Session().run(argc, argv); }
+int thalweg::test::run_catch(int argc, char** argv) {
+  Catch::Session session;
+  session.configData().rngSeed = 1;  // newer Catch2 shuffles the cases, and MPI's ranks must agree on their order
+  return session.run(argc, argv);
+}
