@@ -34,7 +34,7 @@ void accumulate_parts(Call& call, Exec const& exec, Frame frame, Grid<Direction 
   call.locally([&] { part.admit(exec, inflows.with_relayed(answers)); });
   call.settle();
 
-  call.locally([&] { part.write(exec, totals); });
+  call.locally([&] { write_totals<M>(exec, part.pass, part.slabs, totals, Total{0}); });
   call.settle();
 }
 

@@ -14,15 +14,16 @@ struct Faults {
   std::uint64_t unknown_code = no_cell;
   std::uint64_t loop = no_cell;
 
-  void throw_if_any(char const* call) const {
+  /// `origin` is the key of this grid's first cell in the grid that the error names.
+  void throw_if_any(char const* call, std::uint64_t origin = 0) const {
     if (unknown_code != no_cell) {
-      Cell const cell = cell_of_key(unknown_code);
+      Cell const cell = cell_of_key(origin + unknown_code);
       throw DirectionError(concatenate(call, ": the direction at row ", cell.row, ", column ", cell.column,
                                        " is none of 0 to 7, no_flow (-1) and no_data (-2)"),
                            cell);
     }
     if (loop != no_cell) {
-      Cell const cell = cell_of_key(loop);
+      Cell const cell = cell_of_key(origin + loop);
       throw LoopError(
           concatenate(call, ": the directions run in a loop through row ", cell.row, ", column ", cell.column), cell);
     }

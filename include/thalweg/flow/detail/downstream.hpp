@@ -70,6 +70,24 @@ auto take_downstream_scratch(Exec const& exec, Arena& arena, int rows, int colum
   return std::tuple(forest, orders, Slabs::take<Pass>(exec, arena, tiling.tiles()));
 }
 
+/// Solves the pass's forest, or throws for a fault in its directions. `origin` is as for Faults.
+template <Mode M, class Exec, class Pass>
+void total_crossings(char const* call, Exec const& exec, Pass& pass, Slabs const& slabs, std::uint64_t origin = 0) {
+  auto const& tiling = pass.tiling;
+  assign(exec, pass.forest.tally, 1, {});
+  launch_crews<M>(exec, "thalweg::flow::downstream::gather", tiling.tiles(), slabs, GatherCrossings<Pass>{pass});
+  read_back(exec, pass.forest.tally).faults.throw_if_any(call, origin);
+  if (pass.forest.solve(exec, tiling.slots())) return;
+  launch(exec, "thalweg::flow::downstream::name_loop", tiling.inner_slots(), NameLoop<Pass>{pass});
+  read_back(exec, pass.forest.tally).faults.throw_if_any(call, origin);
+}
+
+template <Mode M, class Exec, class Pass, class Total>
+void write_totals(Exec const& exec, Pass const& pass, Slabs const& slabs, Grid<Total> const& results, Total blank) {
+  launch_crews<M>(exec, "thalweg::flow::downstream::write", pass.tiling.tiles(), slabs,
+                  WriteTotals<Pass, Total>{pass, results, blank});
+}
+
 /// Sets each result to the combination of the source's values over the cell and all that drain through it.
 /// `operation` is associative and commutative. The grids and the source are in `frame`.
 template <Mode M, class Value, class Store = StoreTotals, class Exec, class Direction, class Source, class Combine,
@@ -83,17 +101,8 @@ void combine_downstream(char const* call, Exec const& exec, Frame frame, Grid<Di
     return take_downstream_scratch<Pass>(exec, arena, directions.rows, directions.columns, operation);
   });
   Pass pass{directions, frame, {directions.rows, directions.columns}, source, forest, orders};
-  auto const tiling = pass.tiling;
-
-  assign(exec, forest.tally, 1, {});
-  launch_crews<M>(exec, "thalweg::flow::downstream::gather", tiling.tiles(), slabs, GatherCrossings<Pass>{pass});
-  read_back(exec, forest.tally).faults.throw_if_any(call);
-  if (!pass.forest.solve(exec, tiling.slots())) {
-    launch(exec, "thalweg::flow::downstream::name_loop", tiling.slots(), NameLoop<Pass>{pass});
-    read_back(exec, forest.tally).faults.throw_if_any(call);
-  }
-  launch_crews<M>(exec, "thalweg::flow::downstream::write", tiling.tiles(), slabs,
-                  WriteTotals<Pass, Total>{pass, results, blank});
+  total_crossings<M>(call, exec, pass, slabs);
+  write_totals<M>(exec, pass, slabs, results, blank);
 }
 
 }  // namespace thalweg::flow::detail

@@ -75,10 +75,9 @@ class Call : public GroupWork {
     if (!fits) refuse(name_, view_name, " is ", shape_of(view), ", the rectangle is ", own.rows, " x ", own.columns);
   }
 
-  /// Turns a cell's Frame key in this rank's rectangle into its key in the whole grid.
-  [[nodiscard]] std::uint64_t global_key(std::uint64_t key) const {
-    Rectangle const& own = partition_->own;
-    return key == no_cell ? key : key + Frame{}.key(static_cast<int>(own.top), static_cast<int>(own.left));
+  /// Added to a cell's Frame key in this rank's rectangle, it gives its key in the whole grid.
+  [[nodiscard]] std::uint64_t origin() const {
+    return Frame{}.key(static_cast<int>(partition_->own.top), static_cast<int>(partition_->own.left));
   }
 
   /// Ends the call, and returns the sum of all ranks' drainage.
@@ -87,7 +86,7 @@ class Call : public GroupWork {
     std::int64_t first = none;
     if (own.example) {
       std::uint64_t const key = Frame{}.key(static_cast<int>(own.example->row), static_cast<int>(own.example->column));
-      first = static_cast<std::int64_t>(global_key(key));
+      first = static_cast<std::int64_t>(origin() + key);
     }
     first = settle(first);
     if (first == none) return {};

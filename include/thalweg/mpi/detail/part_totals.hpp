@@ -62,18 +62,7 @@ struct PartTotals {
     assign(exec, forest.own + halo, halo_count, {});
     assign(exec, forest.first_child + halo, halo_count, std::uint32_t{no_slot});
     assign(exec, forest.sibling + tiling.inner_slots(), tiling.slots() - tiling.inner_slots(), std::uint32_t{no_slot});
-    assign(exec, forest.tally, 1, {});
-
-    auto const throw_any_fault = [&] {
-      Faults const faults = read_back(exec, forest.tally).faults;
-      Faults{call.global_key(faults.unknown_code), call.global_key(faults.loop)}.throw_if_any(call.name());
-    };
-    launch_crews<M>(exec, "thalweg::flow::downstream::gather", tiling.tiles(), slabs, GatherCrossings<Pass>{pass});
-    throw_any_fault();
-    if (!pass.forest.solve(exec, tiling.slots())) {
-      launch(exec, "thalweg::flow::downstream::name_loop", tiling.inner_slots(), NameLoop<Pass>{pass});
-      throw_any_fault();
-    }
+    total_crossings<M>(call.name(), exec, pass, slabs, call.origin());
 
     assign(exec, paths.tally, 1, {});
     launch<StartPaths>(exec, "thalweg::mpi::accumulate::start_paths", tiling.slots(), *this);
@@ -90,12 +79,6 @@ struct PartTotals {
     assign(exec, pass.forest.tally, 1, {});
     pass.forest.round = 0;
     pass.forest.solve(exec, pass.tiling.slots());
-  }
-
-  template <class Exec, class Total>
-  void write(Exec const& exec, Grid<Total> const& totals) const {
-    launch_crews<M>(exec, "thalweg::flow::downstream::write", pass.tiling.tiles(), slabs,
-                    WriteTotals<Pass, Total>{pass, totals, Total{0}});
   }
 
   KOKKOS_FUNCTION void operator()(StartPaths /*step*/, std::int64_t slot) const {
