@@ -30,3 +30,16 @@ TEMPLATE_LIST_TEST_CASE("A workspace holds aligned, disjoint arrays and only eve
   CHECK(thalweg::detail::carve(TestType(), workspace, two_arrays(10)).first == bytes);
   CHECK(workspace.bytes() == size);
 }
+
+TEMPLATE_LIST_TEST_CASE("A workspace that has been moved from is empty", "[core]", thalweg::test::Spaces) {
+  thalweg::Workspace<TestType> first;
+  first.reserve(TestType(), 1000);
+  thalweg::Workspace<TestType> second(std::move(first));
+  thalweg::Workspace<TestType> third;
+  third = std::move(second);
+  // NOLINTBEGIN(bugprone-use-after-move)
+  CHECK(first.bytes() == 0);
+  CHECK(second.bytes() == 0);
+  // NOLINTEND(bugprone-use-after-move)
+  CHECK(third.bytes() == 1000);
+}

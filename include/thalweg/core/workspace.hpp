@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include "concepts.hpp"
 #include "detail/arithmetic.hpp"
@@ -21,8 +22,12 @@ class Workspace {
   using memory_space = typename Space::memory_space;
 
   Workspace() = default;
-  Workspace(Workspace&&) noexcept = default;
-  Workspace& operator=(Workspace&&) noexcept = default;
+  // A View that has been moved from still points at its memory.
+  Workspace(Workspace&& other) noexcept : memory_(std::exchange(other.memory_, Memory())) {}
+  Workspace& operator=(Workspace&& other) noexcept {
+    memory_ = std::exchange(other.memory_, Memory());
+    return *this;
+  }
   Workspace(Workspace const&) = delete;
   Workspace& operator=(Workspace const&) = delete;
   ~Workspace() = default;
