@@ -148,6 +148,8 @@ TEST_CASE("What cannot be stepped is refused, with its numbers", "[landscape]") 
   Placed<double, Exec> const faulty(values, Arrangement::by_columns);
   CHECK(refusal({.k = faulty.view()}) == "k is -7 at row 2, column 3; it must be finite and not negative");
   CHECK(refusal({.uplift = faulty.view()}) == "uplift is nan at row 3, column 0; it must be finite");
+  Placed<double, Exec> const vast({4, 5, 1e300});
+  CHECK(refusal({.uplift = vast.view(), .dt = 1e9}) == "uplift times dt is inf at row 0, column 0; it must be finite");
   CHECK_THAT(refusal({.diffusivity = faulty.view()}), ContainsSubstring("diffusivity is -7 at row 2, column 3"));
   CHECK(refusal({.k = Model::Field<double>("k", 5, 4)}) == "k is 5 x 4, heights is 4 x 5");
   CHECK(refusal({.uplift = Model::Field<double>()}) == "uplift is 0 x 0, heights is 4 x 5");

@@ -56,6 +56,14 @@ TEST_CASE("The solver does not overshoot", "[landscape]") {
   }
 }
 
+TEST_CASE("An erosion factor may have terms beyond the range of float", "[landscape]") {
+  Problem problem{.terrain = profile({0, 1}), .k = {10}, .m = 8, .n = 16};  // A^m / distance^n is 1
+  double const with_unit_cells = evolve(problem).heights(0, 1);
+  problem.terrain.cell_sizes = {{1000, 1000}};
+  CHECK(with_unit_cells < 0.9);
+  CHECK(std::abs(evolve_in_float(problem).heights(0, 1) - with_unit_cells) < 1e-6);
+}
+
 TEST_CASE("Erosion does not fill a lake", "[landscape]") {
   Outcome const outcome = evolve({.terrain = profile({3, 1}), .has_lakes = true});
   CHECK(outcome.directions(0, 1) == 0);

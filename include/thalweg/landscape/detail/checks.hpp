@@ -14,13 +14,16 @@ template <class Real>
 struct Range {
   static constexpr Real most = std::numeric_limits<Real>::max();
   bool may_be_negative;
+  Real scale = 1;  ///< the quantity is a given value times this
 
-  KOKKOS_FUNCTION bool holds(Real value) const { return value <= most && value >= (may_be_negative ? -most : 0); }
+  KOKKOS_FUNCTION bool holds(Real value) const {
+    return value * scale <= most && value * scale >= (may_be_negative ? -most : 0);
+  }
 
   template <class... Place>
   void require(char const* name, Real value, Place const&... place) const {
     if (holds(value)) return;
-    refuse(model_call, name, " is ", value, place..., "; it must be finite",
+    refuse(model_call, name, " is ", value * scale, place..., "; it must be finite",
            may_be_negative ? "" : " and not negative");
   }
 };
@@ -77,7 +80,7 @@ flow::Options<Exec> checked_grid_options(Exec const& exec, Field<Real, Exec> con
   require_within<Real>(exec, "the height", {0, true, input_grid_of(heights)}, finite, heights, workspace);
   require_within(exec, "k", OptionAccess::values(options.k), not_negative, heights, workspace);
   require_within(exec, "uplift", uplift, finite, heights, workspace);
-  finite.require("uplift times dt", uplift.number * static_cast<Real>(options.dt));
+  require_within(exec, "uplift times dt", uplift, {true, static_cast<Real>(options.dt)}, heights, workspace);
   require_within(exec, "diffusivity", OptionAccess::values(options.diffusivity), not_negative, heights, workspace);
 
   if (options.fixed) require_shape_of("fixed", MaskAccess::marks(options.fixed), heights);

@@ -1,7 +1,8 @@
 #pragma once
 
 // Each cell's k dt A^m / distance^n. It is found for all cells at once, so that the walk up a river, in which each
-// cell waits for the last, has as little to do as can be.
+// cell waits for the last, has as little to do as can be. Its terms are doubles, as they can pass float's range where
+// their product does not.
 
 #include <cmath>
 #include <cstdint>
@@ -12,18 +13,17 @@
 namespace thalweg::landscape::detail {
 
 /// A^m for A in equal cells.
-template <class Real>
 struct AreaPowers {
   /// Few cells drain more than this many, so few need a power of their own.
   static constexpr std::uint32_t most_tabled = 1U << 16U;
 
   double cell_area;
   double m;
-  Real* table;
+  double* table;
 
-  KOKKOS_FORCEINLINE_FUNCTION Real of_area(double area) const { return static_cast<Real>(std::pow(area, m)); }
+  KOKKOS_FORCEINLINE_FUNCTION double of_area(double area) const { return std::pow(area, m); }
 
-  KOKKOS_FORCEINLINE_FUNCTION Real of_count(std::uint32_t count) const {
+  KOKKOS_FORCEINLINE_FUNCTION double of_count(std::uint32_t count) const {
     return count <= most_tabled ? table[count] : of_area(count * cell_area);
   }
 
@@ -40,8 +40,8 @@ inline constexpr int direction_codes = 10;
 template <class Real, bool Plain>
 struct FindFactors {
   CellValues<Real> k;
-  AreaPowers<Real> powers;
-  Real const* weights;  ///< dt / distance^n for each direction code; of one row if all cells are equal
+  AreaPowers powers;
+  double const* weights;  ///< dt / distance^n for each direction code; of one row if all cells are equal
   std::int8_t const* directions;
   std::uint32_t const* counts;  ///< null unless all cells are equal
   double const* areas;
@@ -53,10 +53,10 @@ struct FindFactors {
     auto const cell = static_cast<CellIndex>(index);
     bool const is_counted = Plain || counts != nullptr;
     std::int64_t const row = is_counted ? 0 : cell / columns;
-    Real const weight = weights[direction_codes * row + (directions[index] - flow::no_data)];
-    Real const power = is_counted ? powers.of_count(counts[index]) : powers.of_area(areas[index]);
+    double const weight = weights[direction_codes * row + (directions[index] - flow::no_data)];
+    double const power = is_counted ? powers.of_count(counts[index]) : powers.of_area(areas[index]);
     bool const is_under_water = !Plain && submerged != nullptr && submerged[index] != 0;
-    factors[index] = is_under_water ? 0 : (Plain ? k.number : k[cell]) * weight * power;
+    factors[index] = is_under_water ? 0 : static_cast<Real>((Plain ? k.number : k[cell]) * weight * power);
   }
 };
 
@@ -67,19 +67,19 @@ class ErosionFactors {
       : k_(OptionAccess::values(options.k)), m_(options.m) {
     auto const& grid = network.grid;
     flow::CellSize const* const sizes = network.has_equal_cells() ? &grid.cell_size : grid.row_cell_sizes.data();
-    std::vector<Real> weights(direction_codes * greater<std::size_t>(grid.row_cell_sizes.size(), 1));
+    std::vector<double> weights(direction_codes * greater<std::size_t>(grid.row_cell_sizes.size(), 1));
     for (std::size_t i = 0; i < weights.size(); ++i) {
       int const direction = static_cast<int>(i % direction_codes) + flow::no_data;
       if (direction < 0) continue;
       auto const [dx, dy] = sizes[i / direction_codes];
       double const distance = std::hypot(flow::column_step(direction) * dx, flow::row_step(direction) * dy);
-      weights[i] = static_cast<Real>(options.dt / std::pow(distance, options.n));
+      weights[i] = options.dt / std::pow(distance, options.n);
     }
     weights_ = {exec, "thalweg::landscape::weights", weights};
 
     if (!network.has_equal_cells()) return;
     constexpr char const* label = "thalweg::landscape::area_powers";
-    auto const entries = lesser<std::size_t>(network.fixed.size(), AreaPowers<Real>::most_tabled) + 1;
+    auto const entries = lesser<std::size_t>(network.fixed.size(), AreaPowers::most_tabled) + 1;
     powers_ = {exec, label, entries};
     launch(exec, label, entries, powers(network));
   }
@@ -94,7 +94,7 @@ class ErosionFactors {
   }
 
  private:
-  [[nodiscard]] AreaPowers<Real> powers(Network<Real, Exec> const& network) const {
+  [[nodiscard]] AreaPowers powers(Network<Real, Exec> const& network) const {
     return {network.cell_area(), m_, powers_.data()};
   }
 
@@ -109,8 +109,8 @@ class ErosionFactors {
 
   CellValues<Real> k_;
   double m_;
-  DeviceArray<Real, Exec> weights_;
-  DeviceArray<Real, Exec> powers_;
+  DeviceArray<double, Exec> weights_;
+  DeviceArray<double, Exec> powers_;
 };
 
 }  // namespace thalweg::landscape::detail
