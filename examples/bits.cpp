@@ -6,7 +6,7 @@
 #include <thalweg/bits.hpp>
 
 namespace bits = thalweg::bits;
-using Exec = THALWEG_EXECUTION_SPACE;
+using Exec = Kokkos::DefaultExecutionSpace;
 
 static_assert(bits::ishft(-4, -1) == 2147483646);
 

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <thalweg/gemm.hpp>
 
-using Exec = THALWEG_EXECUTION_SPACE;
+using Exec = Kokkos::DefaultExecutionSpace;
 
 struct AddBiasAndRectify {
   Kokkos::View<float const*, Exec> bias;

@@ -6,7 +6,7 @@
 
 namespace flow = thalweg::flow;
 namespace landscape = thalweg::landscape;
-using Exec = THALWEG_EXECUTION_SPACE;
+using Exec = Kokkos::DefaultExecutionSpace;
 using Model = landscape::Model<double, Exec>;
 
 constexpr double erodibility = 1e-5, uplift_rate = 1e-3, cell_side = 200;  // metres and years

@@ -5,7 +5,7 @@
 #include <thalweg/flow/receivers.hpp>
 
 namespace flow = thalweg::flow;
-using Exec = THALWEG_EXECUTION_SPACE;
+using Exec = Kokkos::DefaultExecutionSpace;
 
 class Model {
  public:

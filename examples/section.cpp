@@ -4,7 +4,7 @@
 #include <iostream>
 #include <thalweg/section.hpp>
 
-using Exec = THALWEG_EXECUTION_SPACE;
+using Exec = Kokkos::DefaultExecutionSpace;
 using thalweg::Slice;
 
 constexpr int n = 30;  // cells 1 to n are the interior; 0 and n + 1 are ghosts

@@ -6,7 +6,7 @@
 #include <thalweg/gemm.hpp>
 #include <utility>
 
-using Exec = THALWEG_EXECUTION_SPACE;
+using Exec = Kokkos::DefaultExecutionSpace;
 using Distances = Kokkos::View<float**, Exec>;
 using thalweg::MinPlus;
 

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <thalweg/unroll.hpp>
 
-using Exec = THALWEG_EXECUTION_SPACE;
+using Exec = Kokkos::DefaultExecutionSpace;
 
 /// 1^Power + ... + n^Power, by way of all the lower powers.
 template <int Power>

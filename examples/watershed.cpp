@@ -5,7 +5,7 @@
 #include <thalweg/flow.hpp>
 
 namespace flow = thalweg::flow;
-using Exec = THALWEG_EXECUTION_SPACE;
+using Exec = Kokkos::DefaultExecutionSpace;
 
 template <class T>
 using Grid = Kokkos::View<T**, Exec::memory_space>;

@@ -12,7 +12,7 @@
 
 namespace {
 
-using Exec = THALWEG_EXECUTION_SPACE;
+using Exec = Kokkos::DefaultExecutionSpace;
 using Model = thalweg::landscape::Model<double, Exec>;
 using Solver = ConjugateGradient<Exec>;
 using HostGrid = Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace>;
