@@ -3,6 +3,7 @@
 // D8 flow routing. Grids are indexed (row, column); row 0 is north and column 0 is west.
 
 #include "flow/accumulate.hpp"
+#include "flow/area.hpp"
 #include "flow/basins.hpp"
 #include "flow/combine.hpp"
 #include "flow/encoding.hpp"
@@ -13,6 +14,7 @@
 #include "flow/receivers.hpp"
 #include "flow/route.hpp"
 #include "flow/scratch.hpp"
+#include "flow/slope.hpp"
 #include "flow/snap.hpp"
 #include "flow/streams.hpp"
 #include "flow/wetness.hpp"

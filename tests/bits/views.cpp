@@ -227,5 +227,8 @@ TEST_CASE("Other shapes and partial overlaps are refused before anything is writ
              ContainsSubstring("argument 2 overlaps"));
   CHECK_THAT(message_of([&] { bits::Apply(bits::Ior(), 8, head, words); }), ContainsSubstring("bits::Apply"));
   CHECK(message_of([&] { return bits::iany(Exec(), words, head); }) == "bits::iany: mask is 3, array is 4");
+  Kokkos::View<int*, Kokkos::LayoutStride, Exec> const repeated(words.data(), Kokkos::LayoutStride(3, 0));
+  CHECK(message_of([&] { bits::Apply(bits::Ior(), 8, 1, repeated); }) ==
+        "bits::Apply: the strides of the result give two indices one element");
   CHECK(values_of(words) == std::vector{1, 2, 3, 4});
 }

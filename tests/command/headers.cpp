@@ -108,6 +108,10 @@ TEMPLATE_LIST_TEST_CASE("Encoding refuses what it cannot write", "[encoding]", S
   Grid<std::uint8_t, TestType> const column("column", 2, 1);
   CHECK_THAT(message_of([&] { flow::encode(TestType(), directions, column, flow::Encoding::esri); }),
              ContainsSubstring("codes is 2 x 1, directions is 1 x 2"));
+  CHECK(message_of([&] { flow::encode(TestType(), directions, directions, flow::Encoding::richdem); }) ==
+        "flow::encode: codes and directions share memory");
+  CHECK(message_of([&] { flow::decode(TestType(), directions, directions, flow::Encoding::esri); }) ==
+        "flow::decode: directions and codes share memory");
 }
 
 TEST_CASE("Cells in degrees have the ellipsoid's areas and meridian", "[geographic]") {

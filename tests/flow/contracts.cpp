@@ -35,11 +35,15 @@ TEMPLATE_LIST_TEST_CASE("Wrong arguments are refused, with their numbers, before
   CHECK(refusal({.row_cell_sizes = {{1, 1}, {1, 1}}}) ==
         "flow::route: there are 2 row cell sizes, heights is 200 x 300");
   CHECK(refusal({.outlets = small.view()}) == "flow::route: outlets is 2 x 3, heights is 200 x 300");
+  CHECK(refusal({.outlets = directions.view()}) == "flow::route: directions and outlets share memory");
 
   using Floats = typename Placed<float, TestType>::View;
   Floats const same_memory(filled.view().data(), Kokkos::LayoutStride(200, 1, 300, 200));
   CHECK(message_of([&] { flow::fill(exec, filled.view(), same_memory); }) ==
         "flow::fill: filled and heights share memory");
+  Floats const folded(filled.view().data(), Kokkos::LayoutStride(200, 299, 300, 1));
+  CHECK(message_of([&] { flow::fill(exec, heights.view(), folded); }) ==
+        "flow::fill: the strides of filled give two indices one element");
   auto const from_row = [&](int top) {
     return Floats(filled.view().data() + 300 * top, Kokkos::LayoutStride(100, 300, 300, 1));
   };

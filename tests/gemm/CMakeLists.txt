@@ -9,3 +9,4 @@ endif()
 
 thalweg_add_compile_failure(GEMM_MIXED_TYPES misuse.cpp "A, B and C must have the same element type")
 thalweg_add_compile_failure(GEMM_SMALL_SHAPE misuse.cpp "takes A as M x K")
+thalweg_add_compile_failure(GEMM_SMALL_MIXED_TYPES misuse.cpp "A, B and C must have the same element type")

@@ -42,6 +42,9 @@ TEMPLATE_LIST_TEST_CASE("C may be a block of the same matrix as A and B, unless 
         "gemm: C (2 x 2) shares elements with A (2 x 2)");
   CHECK_THAT(message_of([&] { gemm(TestType(), 1, from(0), from(4), 0, from(3)); }), ContainsSubstring("with B"));
   CHECK_THAT(message_of([&] { return thalweg::Gemm(1, from(0), from(4), 0, from(4)); }), ContainsSubstring("with B"));
+  Kokkos::View<double**, Kokkos::LayoutStride, TestType> const folded(from(2).data(), Kokkos::LayoutStride(2, 1, 2, 1));
+  CHECK(message_of([&] { gemm(TestType(), 1, from(0), from(0), 0, folded); }) ==
+        "gemm: the strides of C give two indices one element");
   gemm(TestType(), 1, from(0), from(4), 0, from(2));
   CHECK(rows_of(whole) == Values{1, 2, 19, 22, 5, 6, 3, 4, 43, 50, 7, 8});
 }

@@ -37,6 +37,8 @@ struct MaxMin {
   KOKKOS_FUNCTION static short multiply(short a, short b) { return a < b ? a : b; }
 };
 
+struct OwnPlusTimes : thalweg::PlusTimes {};
+
 struct WidestRules {
   short zero = -100;
   static short add(short a, short b) { return std::max(a, b); }
@@ -122,6 +124,16 @@ TEMPLATE_LIST_TEST_CASE("A user's own semiring needs only its scalar operations"
         problem, [](std::mt19937& random) { return static_cast<short>(static_cast<int>(random() % 199) - 99); });
     operands.require_equal(operands.run<TestType>(CallGemm<TestType, short, GemmOptions<MaxMin>>{90, -20}),
                            operands.expected(90, -20, WidestRules{}));
+  }
+}
+
+TEMPLATE_LIST_TEST_CASE("Mode C conjugates under a user's semiring too", "[gemm]", Spaces) {
+  using Complex = Kokkos::complex<float>;
+  std::mt19937 random(7);
+  for (int round = 0; round < 30; ++round) {
+    Operands<Complex> operands(random_problem(random, 20));
+    operands.require_equal(operands.run<TestType>(CallGemm<TestType, Complex, GemmOptions<OwnPlusTimes>>{2, 1}),
+                           operands.expected(2, 1));
   }
 }
 

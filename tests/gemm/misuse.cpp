@@ -6,5 +6,8 @@ void misuse(Kokkos::View<double**> const& matrix) {
 #elif defined(GEMM_SMALL_SHAPE)
   double const a[2][3] = {};
   thalweg::small_gemm<2, 2, 2>(1, a, a, 0, matrix);
+#elif defined(GEMM_SMALL_MIXED_TYPES)
+  float const a[2][2] = {};
+  thalweg::small_gemm<2, 2, 2>(1, a, a, 0, matrix);
 #endif
 }

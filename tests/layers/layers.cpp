@@ -233,6 +233,11 @@ TEMPLATE_LIST_TEST_CASE("Layers refuse wrong arguments and name faults", "[layer
   CHECK(message_of([&] { layers.snap(Marks(20, 10), {{0, 10}}, 1); }) ==
         "flow::snap_to_stream: point 0, at row 0, column 10, is outside the grid of 20 x 10");
   CHECK_THAT(message_of([&] { layers.snap(Marks(20, 10), {}, -1); }), ContainsSubstring("the radius is -1"));
+  Kokkos::View<flow::Cell*, TestType> const points("points", 5);
+  auto const from = [&](int first) { return Kokkos::subview(points, std::pair(first, first + 4)); };
+  Placed<std::uint8_t, TestType> const streams(Marks(20, 10));
+  CHECK(message_of([&] { flow::snap_to_stream(TestType(), streams.view(), from(0), 1, from(1)); }) ==
+        "flow::snap_to_stream: snapped and points share memory");
   CHECK_THAT(message_of([&] { layers.streams({20, 10}, NAN); }), ContainsSubstring("must be above 0"));
   CHECK(message_of([&] { layers.network(Marks(10, 20)); }) == "flow::links: labels is 20 x 10, streams is 10 x 20");
 

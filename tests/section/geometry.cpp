@@ -145,6 +145,21 @@ TEST_CASE("Two arrays overlap exactly when they share a byte", "[section]") {
   CHECK(apart > 500);
 }
 
+TEST_CASE("An array overlaps itself exactly when two indices name one element", "[section]") {
+  RandomArrays random(3);
+  int apart = 0;
+  for (int trial = 0; trial < 4000; ++trial) {
+    Footprint array = random.shape(1 + random.below(4), 30);
+    for (int axis = 0; axis < array.rank; ++axis) array.stride[axis] = array.element_bytes * random.below(12);
+    auto const bytes = byte_offsets(array);
+    bool const repeats = std::set(bytes.begin(), bytes.end()).size() < bytes.size();
+    CAPTURE(trial);
+    REQUIRE(thalweg::detail::overlaps_itself(array) == repeats);
+    apart += repeats ? 0 : 1;
+  }
+  CHECK((apart > 500 && apart < 3500));
+}
+
 TEST_CASE("Loops and overlaps hold beyond 32 bits", "[section]") {
   constexpr std::int64_t n = std::int64_t{1} << 20;
   unsigned char memory[2] = {};

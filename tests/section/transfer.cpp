@@ -172,6 +172,7 @@ TEST_CASE("Bad arguments throw before anything is written", "[section]") {
   CHECK_THAT(message_of([&] { update(Exec(), device, on_host(five), Slice{0, 1}); }),
              ContainsSubstring("the source is 5"));
   Kokkos::View<int*, Kokkos::LayoutStride, Exec> const repeated(device.data(), Kokkos::LayoutStride(6, 0));
-  CHECK_THAT(message_of([&] { transfer(Exec(), repeated, on_host(six)); }), ContainsSubstring("stride of 0"));
+  CHECK_THAT(message_of([&] { transfer(Exec(), repeated, on_host(six)); }),
+             ContainsSubstring("give two indices one element"));
   CHECK(values_of(device) == counting(6));
 }

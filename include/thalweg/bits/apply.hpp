@@ -22,7 +22,7 @@ class Apply {
 
   template <std::integral... Index>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Index... index) const {
-    assign(std::make_index_sequence<sizeof...(Operands) - 1>(), index...);
+    assign(std::make_index_sequence<sizeof...(Operands) - 1>(), thalweg::detail::wide(index)...);
   }
 
  private:

@@ -83,8 +83,9 @@ void accumulate(Exec const& exec, Directions const& directions, Totals const& to
                                                      workspace);
 }
 
-/// Sums the weights of the cells that drain through each cell, in double; a NaN weight is 0. The sums repeat
-/// exactly on one backend, whatever its thread count. `totals` may be `weights` itself.
+/// Sums the weights of the cells that drain through each cell, in double. A NaN weight is 0; `nodata` is a height,
+/// and marks no weight. The sums repeat exactly on one backend and layout, whatever the thread count. `totals` may be
+/// `weights` itself.
 template <ExecutionSpace Exec, DirectionRaster Directions, Raster Weights, Raster Totals, class Space = Exec,
           detail::AnyWorkspace Scratch = Workspace<Exec>>
 void accumulate(Exec const& exec, Directions const& directions, Weights const& weights, Totals const& totals,

@@ -17,6 +17,7 @@ void require_valid_operation(char const* call, Directions const& directions, Val
   static_assert(std::same_as<ValueOf<Values>, Value>, "thalweg: values and results must have one element type");
   static_assert(std::is_trivially_copyable_v<Value> && sizeof(Value) <= 48 && alignof(Value) <= 16,
                 "thalweg: a value must be trivially copyable, of at most 48 bytes, and aligned to at most 16");
+  static_assert(std::is_default_constructible_v<Value>, "thalweg: a value needs a default, which nodata cells get");
   require_valid_apart<Exec>(call, "directions", directions, "results", results, options);
   require_valid_call<Exec>(call, "values", values, "results", results, options);
   require_distinct_or_identical(call, "values", values, "results", results);

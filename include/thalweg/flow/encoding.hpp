@@ -9,6 +9,7 @@
 #include "../core/detail/errors.hpp"
 #include "../core/detail/profiling.hpp"
 #include "codes.hpp"
+#include "detail/checks.hpp"
 #include "detail/terrain.hpp"
 #include "directions.hpp"
 #include "options.hpp"
@@ -37,6 +38,8 @@ void translate_cells(char const* call, Exec const& exec, From const& from, To co
                      std::string const& expected) {
   require_reachable<Exec, From, To>();
   require_writable<To>();
+  require_nan<Exec>();
+  require_own_elements(call, "the output", to);
   if (from.size() == 0) return;
   std::string const label = std::string("thalweg::") + call;
   ProfilingRegion const region(label.c_str());
@@ -87,6 +90,7 @@ template <ExecutionSpace Exec, DirectionRaster Directions, Raster Codes>
 void encode(Exec const& exec, Directions const& directions, Codes const& codes, Encoding encoding) {
   using Code = detail::ValueOf<Codes>;
   detail::require_same_shape("flow::encode", "codes", codes, "directions", directions);
+  detail::require_distinct("flow::encode", "directions", directions, "codes", codes);
   auto const book = detail::entry_of(encoding).book;
   if (book.nodata < static_cast<double>(std::numeric_limits<Code>::lowest()) ||
       book.nodata > static_cast<double>(std::numeric_limits<Code>::max())) {
@@ -103,6 +107,7 @@ void decode(Exec const& exec, Codes const& codes, Directions const& directions, 
             Options<Space> const& options = {}) {
   using Code = detail::ValueOf<Codes>;
   detail::require_same_shape("flow::decode", "directions", directions, "codes", codes);
+  detail::require_distinct("flow::decode", "codes", codes, "directions", directions);
   detail::ToDirection<Code> const translate{detail::entry_of(encoding).book,
                                             detail::Nodata<Code>::from(options.nodata)};
   detail::translate_cells("flow::decode", exec, codes, directions, translate, std::string(name_of(encoding)) + " code");

@@ -15,18 +15,6 @@ struct FirstNumber {
   }
 };
 
-/// Heights as `Real`, with NaN for nodata.
-template <class Height, class Real>
-struct Surface {
-  Grid<Height const> heights;
-  Nodata<Height> nodata;
-
-  KOKKOS_FORCEINLINE_FUNCTION Real operator()(int row, int column) const {
-    Height const height = heights(row, column);
-    return nodata.marks(height) ? not_a_number<Real> : static_cast<Real>(height);
-  }
-};
-
 template <class Height, class Real>
 struct StreamHeight {
   Surface<Height, Real> surface;

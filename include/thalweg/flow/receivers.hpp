@@ -32,7 +32,7 @@ class Receivers {
 
   template <class Row, class Column>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Row row, Column column) const {
-    directions_(row, column) = static_cast<typename Directions::value_type>(
+    directions_(detail::wide(row), detail::wide(column)) = static_cast<typename Directions::value_type>(
         descent_.receiver(static_cast<int>(row), static_cast<int>(column)));
   }
 

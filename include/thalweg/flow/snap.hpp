@@ -67,7 +67,8 @@ void snap(char const* call, Exec const& exec, Grid<Score const> const& scores, C
   require_reachable<Exec, Cells, Snapped>();
   require_writable<Snapped>();
   require_same_shape(call, "snapped", snapped, "points", points);
-  if (points.stride(0) != snapped.stride(0)) require_distinct(call, "points", points, "snapped", snapped);
+  require_own_elements(call, "snapped", snapped);
+  require_distinct_or_identical(call, "points", points, "snapped", snapped);
   if (radius < 0) refuse(call, "the radius is ", radius, "; it must be at least 0");
   auto const given = points_of<Cell const>(points);
   require_on_grid(call, exec, given, Grid<std::int8_t const>{.rows = scores.rows, .columns = scores.columns},

@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "../core/concepts.hpp"
 #include "../unroll.hpp"
 #include "detail/element_rule.hpp"
 #include "options.hpp"
@@ -13,6 +14,8 @@ template <class Matrix>
 KOKKOS_FORCEINLINE_FUNCTION constexpr decltype(auto) element(Matrix& matrix, int row, int col) {
   if constexpr (std::is_array_v<Matrix>) {
     return matrix[row][col];
+  } else if constexpr (AnyView<std::remove_const_t<Matrix>>) {
+    return matrix(wide(row), wide(col));
   } else {
     return matrix(row, col);
   }
@@ -38,6 +41,8 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr void small_gemm(detail::matmul::ElementOf<
                                                       GemmOptions<Semiring, Epilogue> const& options = {}) {
   namespace matmul = detail::matmul;
   using T = decltype(alpha);
+  static_assert(std::is_same_v<matmul::ElementOf<A const>, T> && std::is_same_v<matmul::ElementOf<B const>, T>,
+                "thalweg: A, B and C must have the same element type");
   static_assert(M > 0 && N > 0 && K > 0, "thalweg: the extents of small_gemm must be positive");
   static_assert(matmul::may_have_shape<A, M, K> && matmul::may_have_shape<B, K, N> &&
                     matmul::may_have_shape<std::remove_reference_t<C>, M, N>,

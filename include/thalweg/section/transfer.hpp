@@ -31,6 +31,7 @@ void require_transferable(char const* call, To const& to, From const& from) {
   static_assert(std::is_trivially_copyable_v<ValueOf<To>>, "thalweg: a transfer needs trivially copyable elements");
   require_writable<To>();
   require_same_shape(call, "the destination", to, "the source", from);
+  require_own_elements(call, "the destination", to);
 }
 
 template <class Exec, class To, class From>

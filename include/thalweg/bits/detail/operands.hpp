@@ -70,6 +70,7 @@ void require_elementwise(char const* call, Operands const&... operands) {
   using Result = std::remove_cvref_t<decltype(result)>;
   static_assert(AnyView<Result>, "thalweg::bits: the last argument must be the View that takes the results");
   core::require_writable<Result>();
+  core::require_own_elements(call, "the result", result);
 
   char name[] = "argument 0";
   auto const check = [&]<class T>([[maybe_unused]] T const& operand) {

@@ -44,6 +44,7 @@ void reduce_axis(Exec const& exec, Array const& array, int axis, Mask const& mas
   char const* const call = call_name(Kind);
   core::require_reachable<Exec, Result>();
   core::require_writable<Result>();
+  core::require_own_elements(call, "the result", result);
   require_reducible<Exec>(call, array, mask);
 
   core::Footprint const values = core::footprint_of(array);

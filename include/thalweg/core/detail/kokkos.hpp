@@ -4,6 +4,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 // Defined while the compiler makes code for a GPU.
@@ -52,6 +53,17 @@ template <class View, class Exec, class... Extents>
     return View(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)),
                 static_cast<std::size_t>(extents)...);
   }
+}
+
+/// "Light" keeps a large functor out of constant memory, for which a launch would wait on earlier kernels.
+template <class Exec>
+using FlatPolicy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>,
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
+
+/// An index for a View of any size. Kokkos 5 computes an offset in the type of the indices that it is given.
+template <class Index>
+KOKKOS_FORCEINLINE_FUNCTION constexpr std::int64_t wide(Index index) {
+  return static_cast<std::int64_t>(index);
 }
 
 }  // namespace thalweg::detail

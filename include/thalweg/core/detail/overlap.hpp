@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <numeric>
+#include <type_traits>
 
 #include "arithmetic.hpp"
+#include "errors.hpp"
 #include "footprint.hpp"
 
 namespace thalweg::detail {
@@ -76,6 +78,33 @@ inline std::int64_t reach(Footprint const& footprint) {
   for (int axis = 0; axis < b.rank; ++axis) steps.add(b.stride[axis], b.count[axis] - 1);
   auto const gap = static_cast<std::int64_t>(b.address() + reach(b) - a.address());
   return steps.has_value_in(gap - a.element_bytes + 1, gap + b.element_bytes - 1);
+}
+
+/// Whether two indices name one element.
+[[gnu::noinline, gnu::cold]] inline bool overlaps_itself(Footprint const& footprint) {
+  if (footprint.size() == 0) return false;
+  // They first differ on some axis, and steps either way along the later axes then lead back.
+  BoundedSum later;
+  std::int64_t back = 0;
+  for (int axis = footprint.rank - 1; axis >= 0; --axis) {
+    std::int64_t const stride = footprint.stride[axis];
+    std::int64_t const steps = footprint.count[axis] - 1;
+    if (steps == 0) continue;
+    BoundedSum all = later;
+    all.add(stride, steps - 1);
+    if (all.has_value_in(back - stride, back - stride)) return true;
+    later.add(stride, 2 * steps);
+    back += stride * steps;
+  }
+  return false;
+}
+
+/// Refuses an output on whose elements threads would race. Only strides of the caller's own can make one.
+template <class View>
+void require_own_elements(char const* call, char const* name, View const& view) {
+  if constexpr (std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>) {
+    if (overlaps_itself(footprint_of(view))) refuse(call, "the strides of ", name, " give two indices one element");
+  }
 }
 
 }  // namespace thalweg::detail

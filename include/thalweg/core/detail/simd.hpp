@@ -5,7 +5,17 @@
 
 #include <cstring>
 
-namespace thalweg::detail::simd {
+// Whatever depends on the registers' size stands in an inline namespace of this name. The linker then cannot mix the
+// parts of one kernel from files that were compiled with different flags.
+#if defined(__AVX512F__)
+#define THALWEG_DETAIL_REGISTERS registers64
+#elif defined(__AVX2__)
+#define THALWEG_DETAIL_REGISTERS registers32
+#else
+#define THALWEG_DETAIL_REGISTERS registers16
+#endif
+
+namespace thalweg::detail::simd::inline THALWEG_DETAIL_REGISTERS {
 
 #if defined(__AVX512F__)
 inline constexpr int register_bytes = 64;
@@ -51,4 +61,4 @@ template <class T, int Lanes = lanes<T>>
   return value - Pack<T, Lanes>{};  // unlike a sum, this keeps -0.0 and so folds away
 }
 
-}  // namespace thalweg::detail::simd
+}  // namespace thalweg::detail::simd::inline THALWEG_DETAIL_REGISTERS

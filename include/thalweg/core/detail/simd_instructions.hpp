@@ -17,7 +17,7 @@
 #define THALWEG_DETAIL_ELEMENTWISE
 #endif
 
-namespace thalweg::detail::simd {
+namespace thalweg::detail::simd::inline THALWEG_DETAIL_REGISTERS {
 
 /// Whether `fused` is an instruction.
 #if defined(__FMA__) || defined(__aarch64__)
@@ -104,7 +104,7 @@ void take_square_roots(Real* values, int count) {
   for (; i < count; ++i) values[i] = std::sqrt(values[i]);
 }
 
-}  // namespace thalweg::detail::simd
+}  // namespace thalweg::detail::simd::inline THALWEG_DETAIL_REGISTERS
 
 #undef THALWEG_DETAIL_X86
 #undef THALWEG_DETAIL_ELEMENTWISE

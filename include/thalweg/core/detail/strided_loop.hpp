@@ -142,9 +142,4 @@ class HostBlocks {
   std::int64_t length_;
 };
 
-/// "Light" keeps a large functor out of constant memory, for which a launch would wait on earlier kernels.
-template <class Exec>
-using FlatPolicy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>,
-                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
-
 }  // namespace thalweg::detail

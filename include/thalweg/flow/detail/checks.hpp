@@ -16,11 +16,23 @@ inline void require_usable(char const* call, CellSize size) {
   }
 }
 
+/// Where the compiler may assume that there is no NaN, every cell would seem a pit. `Dependent` puts off the error
+/// until a call is made.
+template <class Dependent>
+constexpr void require_nan() {
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+  static_assert(
+      sizeof(Dependent) == 0,
+      "thalweg: flow marks missing cells with NaN; compile this file without -ffast-math or -ffinite-math-only");
+#endif
+}
+
 /// Refuses a grid past the limits, and options that do not suit it.
 template <class Exec, class View, class Space>
 void require_valid_options(char const* call, char const* name, View const& grid, Options<Space> const& options) {
   static_assert(Kokkos::SpaceAccessibility<Exec, typename Space::memory_space>::accessible,
                 "thalweg: these Options are for another space; use flow::Options<YourExecutionSpace>");
+  require_nan<Exec>();
   require_within_limits(call, grid.extent(0), grid.extent(1));
   if (options.row_cell_sizes.empty()) {
     require_usable(call, options.cell_size);
@@ -43,7 +55,12 @@ void require_valid_call(char const* call, char const* input_name, Input const& i
   require_reachable<Exec, Input, Output>();
   require_writable<Output>();
   require_same_shape(call, output_name, output, input_name, input);
+  require_own_elements(call, output_name, output);
   require_valid_options<Exec>(call, input_name, input, options);
+  auto const mask = MaskAccess::marks(options.outlets);
+  Footprint const marks{
+      const_cast<unsigned char*>(mask.data), 1, 2, {mask.rows, mask.columns}, {mask.row_stride, mask.column_stride}};
+  if (options.outlets && overlap(marks, footprint_of(output))) refuse(call, output_name, " and outlets share memory");
 }
 
 /// Refuses an output that shares a byte with an input.

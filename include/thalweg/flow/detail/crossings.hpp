@@ -14,6 +14,12 @@ struct Faults {
   std::uint64_t unknown_code = no_cell;
   std::uint64_t loop = no_cell;
 
+  /// `place` is the cell's in the tile's arrays.
+  template <class Tiles>
+  KOKKOS_FORCEINLINE_FUNCTION void note_loop(Frame frame, Tile const& tile, int place) {
+    Atomics::lower(&loop, frame.key(tile.top + place / Tiles::pitch - 1, tile.left + place % Tiles::pitch - 1));
+  }
+
   /// `origin` is the key of this grid's first cell in the grid that the error names.
   void throw_if_any(char const* call, std::uint64_t origin = 0) const {
     if (unknown_code != no_cell) {

@@ -147,4 +147,14 @@ KOKKOS_FORCEINLINE_FUNCTION Local& team_local([[maybe_unused]] Member const& mem
 #endif
 }
 
+/// The lowest bit of each of eight bytes, as eight bits.
+KOKKOS_FORCEINLINE_FUNCTION constexpr std::uint64_t gather_bits(std::uint64_t bytes) {
+  return (bytes & 0x0101010101010101U) * 0x0102040810204080U >> 56U;
+}
+
+/// The reverse, for the lowest eight bits.
+KOKKOS_FORCEINLINE_FUNCTION constexpr std::uint64_t spread_bits(std::uint64_t bits) {
+  return ((bits & 0x7FU) * 0x0002040810204081U & 0x0101010101010101U) | (bits & 0x80U) << 49U;
+}
+
 }  // namespace thalweg::flow::detail

@@ -43,6 +43,18 @@ auto unsigned_grid_of(View const& view) {
                        grid.columns};
 }
 
+/// Heights as `Real`, with NaN for nodata.
+template <class Height, class Real>
+struct Surface {
+  Grid<Height const> heights;
+  Nodata<Height> nodata;
+
+  KOKKOS_FORCEINLINE_FUNCTION Real operator()(int row, int column) const {
+    Height const height = heights(row, column);
+    return nodata.marks(height) ? not_a_number<Real> : static_cast<Real>(height);
+  }
+};
+
 /// A grid's values as a source of `combine_downstream`.
 template <class Value>
 struct GivenValues {

@@ -84,9 +84,7 @@ struct PackMarks {
     if (count <= 0) return;
     std::uint64_t chosen = 0;
     if (marks.column_stride == 1 && count == Numbering::word_bits) {
-      constexpr std::uint64_t gather_bytes = 0x0102040810204080;
-      for (int i = 0; i < Numbering::word_bits; i += 8)
-        chosen |= load_eight(marks.data + first + i) * gather_bytes >> 56U << i;
+      for (int i = 0; i < Numbering::word_bits; i += 8) chosen |= gather_bits(load_eight(marks.data + first + i)) << i;
     } else {
       auto row = static_cast<int>(first / marks.columns);
       auto column = static_cast<int>(first % marks.columns);

@@ -7,7 +7,7 @@
 
 #include "steepest_packs.hpp"
 
-namespace thalweg::flow::detail {
+namespace thalweg::flow::detail::inline THALWEG_DETAIL_REGISTERS {
 
 /// Receivers on a CPU. A thread walks down a block, widening each row once into a buffer that stays in the
 /// first-level cache; types, strides, nodata and the grid's edge end there, and the SIMD loop sees none of them.
@@ -165,4 +165,4 @@ struct SimdReceivers {
   }
 };
 
-}  // namespace thalweg::flow::detail
+}  // namespace thalweg::flow::detail::inline THALWEG_DETAIL_REGISTERS

@@ -7,7 +7,7 @@
 #include "../../core/detail/simd_instructions.hpp"
 #include "steepest.hpp"
 
-namespace thalweg::flow::detail {
+namespace thalweg::flow::detail::inline THALWEG_DETAIL_REGISTERS {
 
 /// The receiver rule on a pack of cells, whose heights are widened and not extreme.
 template <class Real>
@@ -76,4 +76,4 @@ struct PackRule {
   }
 };
 
-}  // namespace thalweg::flow::detail
+}  // namespace thalweg::flow::detail::inline THALWEG_DETAIL_REGISTERS

@@ -52,13 +52,13 @@ struct StrahlerPass {
     for (int i = 0; i < local.inflow_count; ++i) {
       auto const [slot, cell] = local.inflows[i];
       std::uint32_t const donor = is_solved ? forest.nodes[slot].meeting : Meeting::awaited;
-      if (is_solved && donor >= Meeting::awaited) report_loop(tile, cell);
+      if (is_solved && donor >= Meeting::awaited) faults->note_loop<Tiles>(frame, tile, cell);
       meetings.values[cell] = Meeting{}(meetings.values[cell], donor);
     }
     if (meetings.combine(Solo{}, tile, Meeting{}) == tile.rows * tile.columns) return true;
     for (int i = 0; i < tile.rows * tile.columns; ++i) {
       int const cell = Tiles::at(i / tile.columns, i % tile.columns);
-      if (meetings.waiting[cell] != 0) report_loop(tile, cell);
+      if (meetings.waiting[cell] != 0) faults->note_loop<Tiles>(frame, tile, cell);
     }
     return false;
   }
@@ -74,10 +74,6 @@ struct StrahlerPass {
         local.inflow_count += static_cast<int>(position >= 0);
       }
     });
-  }
-
-  KOKKOS_FUNCTION void report_loop(Tile const& tile, int cell) const {
-    Atomics::lower(&faults->loop, frame.key(tile.top + cell / Tiles::pitch - 1, tile.left + cell % Tiles::pitch - 1));
   }
 };
 

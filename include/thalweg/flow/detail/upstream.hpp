@@ -45,9 +45,7 @@ struct UpstreamPass {
   }
 
   KOKKOS_FUNCTION void report_loop(Tile const& tile, int cell) const {
-    if (cell == Local::no_loop) return;
-    Atomics::lower(&slots.tally->faults.loop,
-                   frame.key(tile.top + cell / Tiles::pitch - 1, tile.left + cell % Tiles::pitch - 1));
+    if (cell != Local::no_loop) slots.tally->faults.template note_loop<Tiles>(frame, tile, cell);
   }
 };
 

@@ -79,6 +79,7 @@ void require_conforming(char const* call, Mode mode_a, Mode mode_b, A const& a, 
     refuse(call, "the extents do not conform: A is ", shape_of(a), mode_a.transposed ? " before it is transposed" : "",
            ", B is ", shape_of(b), mode_b.transposed ? " before it is transposed" : "", ", C is ", shape_of(c));
   }
+  require_own_elements(call, "C", c);
   Footprint const written = footprint_of(c);
   if (overlap(written, footprint_of(a)))
     refuse(call, "C (", shape_of(c), ") shares elements with A (", shape_of(a), ")");

@@ -9,9 +9,6 @@
 
 namespace thalweg::detail::matmul {
 
-template <class Exec>
-using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>;
-
 /// For each slice, a dense batch of column-major matrices.
 template <class T>
 struct PartialSums {
@@ -79,14 +76,14 @@ void store_totals(Exec const& exec, Product<T> const& product, PartialSums<T> su
     constexpr Index longest_chain = 64;  // of loads by one GPU thread
     while (sums.slices > longest_chain) {
       Index const kept = ceil_div(sums.slices, longest_chain / 2);
-      Kokkos::parallel_for("thalweg::gemm::fold_slices", Range<Exec>(exec, 0, kept * sums.elements),
+      Kokkos::parallel_for("thalweg::gemm::fold_slices", FlatPolicy<Exec>(exec, 0, kept * sums.elements),
                            FoldSlices<T, typename Out::Semiring>{sums, kept});
       sums.slices = kept;
     }
   }
   Index const run = runs_on_host<Exec> ? StoreTotals<Out>::host_run : 1;
   Kokkos::parallel_for("thalweg::gemm::store_totals",
-                       Range<Exec>(exec, 0, product.batches * product.cols * ceil_div(product.rows, run)),
+                       FlatPolicy<Exec>(exec, 0, product.batches * product.cols * ceil_div(product.rows, run)),
                        StoreTotals<Out>{sums, output, product.rows, product.cols, run});
 }
 

@@ -71,9 +71,6 @@ TransferPath transfer_bytes(char const* call, Exec const& exec, Footprint const&
   }
   if (to.size() == 0 || coincide(to, from)) return TransferPath::none;
   if (overlap(to, from)) refuse(call, "the source and the destination overlap");
-  for (int axis = 0; axis < to.rank; ++axis) {
-    if (to.count[axis] > 1 && to.stride[axis] == 0) refuse(call, "the destination has a stride of 0 on axis ", axis);
-  }
 
   if constexpr (runs_on_host<Exec> && !(host_reaches<ToMemory> && host_reaches<FromMemory>)) {
     using Gpu = typename std::conditional_t<host_reaches<ToMemory>, FromMemory, ToMemory>::execution_space;

@@ -3,7 +3,7 @@
 #include "packing.hpp"
 #include "tile_kernel.hpp"
 
-namespace thalweg::detail::matmul::cpu {
+namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS {
 
 /// How one thread walks a block of C. Packing pays only where the packed copy is used many times.
 struct Blocking {
@@ -79,4 +79,4 @@ struct BlockProduct {
   }
 };
 
-}  // namespace thalweg::detail::matmul::cpu
+}  // namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS

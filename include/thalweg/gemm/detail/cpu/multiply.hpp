@@ -7,7 +7,7 @@
 #include "../partial_sums.hpp"
 #include "plan.hpp"
 
-namespace thalweg::detail::matmul::cpu {
+namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS {
 
 /// Takes tasks until none is left.
 template <class Out>
@@ -89,7 +89,7 @@ template <class Exec, class Work>
 void run_workers(Exec const& exec, Work const& work) {
   char const* const label = "thalweg::gemm::blocks";
   if (work.plan.workers > 1) {
-    Kokkos::parallel_for(label, Range<Exec>(exec, 0, work.plan.workers), work);
+    Kokkos::parallel_for(label, FlatPolicy<Exec>(exec, 0, work.plan.workers), work);
     fence(exec, label);  // the count of turns must outlive the kernel
     return;
   }
@@ -120,4 +120,4 @@ void multiply(Exec const& exec, Product<T> const& product, Out const& output, Wo
   if (plan.slices > 1) store_totals(exec, product, work.partial_sums, output);
 }
 
-}  // namespace thalweg::detail::matmul::cpu
+}  // namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS

@@ -9,7 +9,7 @@
 #include "../../../unroll.hpp"
 #include "tile_kernel.hpp"
 
-namespace thalweg::detail::matmul::cpu {
+namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS {
 
 /// Alternates the lanes of the lower (`Half` = 0) or upper halves of two packs.
 template <int Half, class Pack, int... Lane>
@@ -113,4 +113,4 @@ struct Packer {
   }
 };
 
-}  // namespace thalweg::detail::matmul::cpu
+}  // namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS

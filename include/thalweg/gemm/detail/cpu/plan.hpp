@@ -7,7 +7,7 @@
 
 #include "block.hpp"
 
-namespace thalweg::detail::matmul::cpu {
+namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS {
 
 struct Plan {
   Index slices, slice_depth;
@@ -88,4 +88,4 @@ Plan make_plan(Product<T> const& product, bool needs_staging, Index threads) {
   return plan;
 }
 
-}  // namespace thalweg::detail::matmul::cpu
+}  // namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS

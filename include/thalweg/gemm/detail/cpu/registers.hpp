@@ -8,7 +8,7 @@
 #include "../../../unroll.hpp"
 #include "../product.hpp"
 
-namespace thalweg::detail::matmul::cpu {
+namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS {
 
 template <class T>
 inline constexpr bool fits_packs = std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8;
@@ -111,4 +111,4 @@ struct Registers {
   }
 };
 
-}  // namespace thalweg::detail::matmul::cpu
+}  // namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS

@@ -4,7 +4,7 @@
 #include "../../../unroll.hpp"
 #include "registers.hpp"
 
-namespace thalweg::detail::matmul::cpu {
+namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS {
 
 inline constexpr Index cache_line = 64;
 
@@ -46,13 +46,13 @@ struct TileKernel : Registers<T, Semiring> {
     Index const packs = ceil_div(rows * R::parts, R::lanes);
     if (packs == R::packs && cols == R::tile_cols && a.k_stride == R::tile_rows && b.stride == 1 &&
         b.k_stride == R::tile_cols) {
-      accumulate<R::packs, true>(a, b, depth, cols, sums);
+      accumulate<R::packs, true>(a, b, depth, cols, target, sums);
     } else if (packs == R::packs) {
-      accumulate<R::packs, false>(a, b, depth, cols, sums);
+      accumulate<R::packs, false>(a, b, depth, cols, target, sums);
     } else if (packs == 1) {
-      accumulate<1, false>(a, b, depth, cols, sums);
+      accumulate<1, false>(a, b, depth, cols, target, sums);
     } else {
-      accumulate<R::packs - 1, false>(a, b, depth, cols, sums);
+      accumulate<R::packs - 1, false>(a, b, depth, cols, target, sums);
     }
     store(sums, rows, cols, target, to);
   }
@@ -60,7 +60,8 @@ struct TileKernel : Registers<T, Semiring> {
  private:
   /// With `Packed`, every stride is a constant.
   template <int Packs, bool Packed>
-  THALWEG_NOINLINE static void accumulate(Panel<T> const& a, Panel<T> const& b, Index depth, Index cols, Sums& result) {
+  THALWEG_NOINLINE static void accumulate(Panel<T> const& a, Panel<T> const& b, Index depth, Index cols,
+                                          Target<T> const& target, Sums& result) {
     auto const* from_a = reinterpret_cast<Real const*>(a.data);
     auto const* from_b = reinterpret_cast<Real const*>(b.data);
     Index const a_step = (Packed ? R::tile_rows : a.k_stride) * R::parts;
@@ -79,12 +80,12 @@ struct TileKernel : Registers<T, Semiring> {
       Pack column[Packs];
       THALWEG_UNROLL_FULL
       for (int i = 0; i < Packs; ++i) {
-        column[i] = R::load(from_a + i * R::lanes);
+        column[i] = as_operand(R::load(from_a + i * R::lanes), target.conjugate_a);
         if (i * sizeof(Pack) % cache_line == 0) __builtin_prefetch(from_a + steps_ahead * a_step + i * R::lanes);
       }
       THALWEG_UNROLL_FULL
       for (int j = 0; j < R::width; ++j) {
-        Pack const factor = R::broadcast(from_b[b_place[j]]);
+        Pack const factor = as_operand(R::broadcast(from_b[b_place[j]]), target.conjugate_b);
         THALWEG_UNROLL_FULL
         for (int i = 0; i < Packs; ++i) sums[j][i] = R::multiply_add(column[i], factor, sums[j][i]);
       }
@@ -96,6 +97,15 @@ struct TileKernel : Registers<T, Semiring> {
     for (int j = 0; j < R::width; ++j) {
       THALWEG_UNROLL_FULL
       for (int i = 0; i < Packs; ++i) R::store(&result[j][i * R::lanes], sums[j][i]);
+    }
+  }
+
+  /// A user's semiring takes complex numbers whole. Those that are multiplied by parts are conjugated in `sum_at`.
+  [[gnu::always_inline]] static Pack as_operand(Pack pack, [[maybe_unused]] bool conjugate) {
+    if constexpr (is_complex<Real>) {
+      return conjugate ? Kokkos::conj(pack) : pack;
+    } else {
+      return pack;
     }
   }
 
@@ -145,4 +155,4 @@ struct TileKernel : Registers<T, Semiring> {
   }
 };
 
-}  // namespace thalweg::detail::matmul::cpu
+}  // namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS

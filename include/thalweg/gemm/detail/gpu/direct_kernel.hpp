@@ -85,7 +85,7 @@ bool is_interleaved(Product<T> const& product, Out const& output) {
 template <int Side, class Exec, class T, class Out>
 void launch_direct(Exec const& exec, Product<T> const& product, Out const& output, PartialSums<T> const& partial_sums) {
   Kokkos::parallel_for("thalweg::gemm::direct",
-                       Range<Exec>(exec, 0, partial_sums.slices * direct_threads<Side>(product)),
+                       FlatPolicy<Exec>(exec, 0, partial_sums.slices * direct_threads<Side>(product)),
                        DirectKernel<Side, Out>{product, output, partial_sums, ceil_div(product.rows, Side),
                                                ceil_div(product.cols, Side), is_interleaved(product, output)});
 }
