@@ -99,6 +99,8 @@ TEST_CASE("Ranks that disagree on the grid, the call or the outlets are refused"
   bool const odd_one = own_rank() == last_rank();
   CHECK_THAT(refusal_of({odd_one ? 11 : 10, 70}, column_strips(10, 70)),
              ContainsSubstring("the grid is 11 x 70, but rank 0 says 10 x 70" + on_last_rank()));
+  CHECK_THAT(refusal_of({10, odd_one ? 35 : 70}, column_strips(10, odd_one ? 35 : 70)),
+             ContainsSubstring("the grid is 10 x 35, but rank 0 says 10 x 70"));
 
   Ramp ramp;
   auto const other_call = [&] {

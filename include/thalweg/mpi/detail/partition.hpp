@@ -70,6 +70,7 @@ class Partition {
              shape.rows, " x ", shape.columns);
     }
     for (std::size_t i = 0; i < claims.size(); ++i) {
+      if (claims[i].shape != shape) return;  // that rank tells the cause, which an overlap found here would hide
       if (!claims[i].own.empty()) parts.push_back({claims[i].own, static_cast<int>(i)});
     }
     if (parts.size() > max_parts) refuse(call, parts.size(), " ranks hold cells; the limit is ", max_parts);
