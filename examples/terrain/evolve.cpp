@@ -49,6 +49,7 @@ class Evolving {
     std::int64_t const last = step_ + arguments_.evolve.steps;
     std::int64_t const stretches = frames ? (last + *frames - 1) / *frames - step_ / *frames : 1;
     report_.progress().expect(static_cast<int>(1 + 3 * std::clamp<std::int64_t>(stretches, 1, 1 << 28)));
+    std::vector<std::string> written;
     do {
       std::int64_t const stop = frames ? std::min(last, (step_ / *frames + 1) * *frames) : last;
       std::vector<std::string> names{"heights.tif", "landscape.png"};
@@ -59,7 +60,10 @@ class Evolving {
       if (stop == last) summarise(relief);
       Report unseen;
       outputs.commit(stop == last ? report_ : unseen);
+      for (std::size_t i = written.empty() ? 0 : 2; i < names.size(); ++i)
+        written.push_back(outputs.destination(names[i]));
     } while (step_ < last);
+    report_.record("outputs", written);
   }
 
  private:
@@ -118,16 +122,9 @@ class Evolving {
   std::int64_t step_;  ///< counted from the start of the first run
 };
 
-void require_count(char const* flag, std::int64_t count, std::int64_t least) {
-  constexpr std::int64_t most = 1'000'000'000'000;
-  if (count < least || count > most) fail(flag, " is ", count, "; it must be from ", least, " to ", with_commas(most));
-}
-
 }  // namespace
 
 void evolve(Arguments const& arguments, Report& report) {
-  require_count("--steps", arguments.evolve.steps, 0);
-  require_count("--frames", arguments.evolve.frames.value_or(1), 1);
   report.progress().begin("read");
   EvolveStart const start(arguments, report);
   within_memory(start.subject(), start.bytes_needed(), [&] { Evolving(arguments, start, report).run(); });

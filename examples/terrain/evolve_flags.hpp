@@ -9,11 +9,20 @@ inline void add_evolve_flags(CLI::App& command, Arguments& arguments) {
   add_input_flags(command, arguments.input, "--from", "Start from these heights, such as an earlier heights.tif");
   CLI::Option* const from = command.get_option("--from")->required(false)->type_name("DEM");
   for (char const* const flag : {"--band", "--nodata", "--crs"}) command.get_option(flag)->needs(from);
-  CLI::Option* const size =
-      command.add_option("--size", own.size, "Start from N x N random heights")->type_name("N")->excludes(from);
-  command.add_option("--seed", own.seed, "Of the random heights (default: 1)")->type_name("N")->needs(size);
-  command.add_option("--steps", own.steps, "The steps to take (default: 121)")->type_name("S");
-  command.add_option("--frames", own.frames, "Draw a frame, and save the heights, every N steps")->type_name("N");
+  auto const within = [](std::int64_t least, std::int64_t most) { return CLI::Range(least, most).description(""); };
+  constexpr std::int64_t most_steps = 1'000'000'000'000;
+  CLI::Option* const size = add_whole_flag(command, "--size", own.size, "Start from N x N random heights")
+                                ->check(within(1, 65535))
+                                ->excludes(from);
+  add_whole_flag(command, "--seed", own.seed, "Of the random heights (default: 1)")->needs(size);
+  add_whole_flag(command, "--steps", own.steps, "The steps to take (default: 121)")
+      ->type_name("S")
+      ->check(within(0, most_steps));
+  add_whole_flag(command, "--frames", own.frames, "Draw a frame, and save the heights, every N steps")
+      ->check(within(1, most_steps));
+  command.parse_complete_callback([from, size] {
+    if (from->empty() && size->empty()) throw CLI::ValidationError("evolve needs --from DEM or --size N");
+  });
 
   auto const add_term = [&](char const* flag, std::optional<std::string>& term, char const* help) {
     command.add_option(flag, term, help)->type_name("X|RASTER");

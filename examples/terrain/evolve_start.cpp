@@ -9,8 +9,6 @@
 namespace terrain {
 namespace {
 
-constexpr std::int64_t largest_size = 65535;
-
 std::optional<double> number_in(std::string const& given) {
   char* end = nullptr;
   double const number = std::strtod(given.c_str(), &end);
@@ -34,7 +32,6 @@ EvolveStart::EvolveStart(Arguments const& arguments, Report& report) : arguments
 }
 
 void EvolveStart::open_dem() {
-  if (arguments_.input.path.empty()) fail("evolve needs --from DEM or --size N (see --help)");
   Input const& dem = dem_.emplace(arguments_.input, report_);
   dem.describe(report_);
   grid = dem.grid();
@@ -44,7 +41,6 @@ void EvolveStart::open_dem() {
 }
 
 void EvolveStart::lay_out_square(std::int64_t size) {
-  if (size < 1 || size > largest_size) fail("--size is ", size, "; it must be from 1 to ", largest_size);
   grid = {.rows = size, .columns = size, .is_located = true, .crs = nullptr};
   grid.transform[3] = static_cast<double>(size);
   report_.say("Grid", grid.size_text(), ", random from seed ", arguments_.evolve.seed);
@@ -54,7 +50,7 @@ void EvolveStart::lay_out_square(std::int64_t size) {
 }
 
 void EvolveStart::open_layer(std::string const& flag, std::string const& path) {
-  Input layer = dem_ ? Input::beside(*dem_, flag, path, report_) : Input({path}, report_);
+  Input layer = dem_ ? Input::beside(*dem_, flag, path, report_) : Input::of_flag(path, report_);
   if (layer.grid().rows != grid.rows || layer.grid().columns != grid.columns) {
     fail(flag, " ", path, " has ", layer.grid().size_text(), ", but --size is ", grid.rows);
   }

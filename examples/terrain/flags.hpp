@@ -3,6 +3,7 @@
 // Groups of flags that subcommands share. CLI11 is slow to compile, so only program.cpp includes this.
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "arguments.hpp"
 #include "files/directions.hpp"
@@ -10,9 +11,21 @@
 
 namespace terrain {
 
+/// CLI11 reads a whole number with a leading zero as octal.
+inline std::string as_decimal(std::string number) {
+  std::size_t const first = std::min(number.find_first_not_of(" +-"), number.size());
+  while (first + 1 < number.size() && number[first] == '0') number.erase(first, 1);
+  return number;
+}
+
+template <class Whole>
+CLI::Option* add_whole_flag(CLI::App& command, std::string const& flag, Whole& number, std::string const& help) {
+  return command.add_option(flag, number, help)->transform(as_decimal)->type_name("N");
+}
+
 inline void add_input_flags(CLI::App& command, Source& input, std::string const& name, std::string const& help) {
   command.add_option(name, input.path, help)->required()->type_name("");
-  command.add_option("--band", input.band, "The band to read, from 1, if there are several")->type_name("N");
+  add_whole_flag(command, "--band", input.band, "The band to read, from 1, if there are several");
   command.add_option("--nodata", input.nodata, "The stored value of cells without data, in place of the file's")
       ->type_name("VALUE");
   command.add_option("--crs", input.crs, "The CRS, such as EPSG:4326, in place of the file's")->type_name("CRS");
@@ -66,10 +79,14 @@ inline void add_gauge_flags(CLI::App& command, Arguments& arguments) {
       ->needs(file->type_name("FILE"));
   command.add_option("--gauge-crs", gauges.crs, "The gauges' CRS, if not their file's or the DEM's")->type_name("CRS");
   auto* const snap =
-      command.add_option("--snap", gauges.snap, "Move each gauge to the largest river within so many cells")
+      add_whole_flag(command, "--snap", gauges.snap, "Move each gauge to the largest river within so many cells")
           ->type_name("CELLS")
           ->check([](std::string const& cells) { return cells.starts_with('-') ? cells + " is below 0" : ""; });
   add_min_area_flag(command, arguments, "Snap instead to the nearest river that drains this area").needs(snap);
+  command.parse_complete_callback([&gauges] {
+    if (gauges.places.empty() && !gauges.file)
+      throw CLI::ValidationError("no gauge is given; add --at X,Y or --gauges FILE");
+  });
 }
 
 /// CLI11 takes an empty value, such as a shell's unset variable, for a flag that was not given.

@@ -44,7 +44,12 @@ void add_subcommands(CLI::App& app, Program const& program, Arguments& arguments
       });
 }
 
-int parse_and_run(Program const& program, int argc, char** argv) {
+/// `warnings` are those of a job that throws.
+int parse_and_run(Program const& program, int argc, char** argv, std::vector<std::string>& warnings) {
+  std::string line;
+  for (int i = 1; i < argc; ++i) line.append(argv[i]).push_back('\0');
+  require_same_on_ranks("the command line", line);
+
   CLI::App app(program.description, program.name);
   app.set_version_flag("--version", THALWEG_VERSION);
   app.require_subcommand(0, 1);
@@ -68,7 +73,12 @@ int parse_and_run(Program const& program, int argc, char** argv) {
   Report report;
   Backend const backend;
   start_gdal();
-  job(arguments, report);
+  try {
+    job(arguments, report);
+  } catch (...) {
+    warnings = report.warnings();
+    throw;
+  }
   if (is_leader()) report.print(arguments.json);
   return 0;
 }
@@ -76,7 +86,12 @@ int parse_and_run(Program const& program, int argc, char** argv) {
 }  // namespace
 
 int run(Program const& program, int argc, char** argv) {
-  return run_on_ranks([&] { return parse_and_run(program, argc, argv); }, print_failure);
+  std::vector<std::string> warnings;
+  auto const explain = [&](std::string message) {
+    for (auto const& warning : warnings) message += text(" (warning: ", warning, ")");  // one may be the cause
+    print_failure(message);
+  };
+  return run_on_ranks([&] { return parse_and_run(program, argc, argv, warnings); }, explain);
 }
 
 }  // namespace terrain

@@ -65,6 +65,13 @@ def test_frames_change_nothing_and_their_numbers_go_on(tmp_path: Path) -> None:
     assert frames == ["a/frame_000002.png", "a/frame_000004.png", "b/frame_000006.png"]
 
 
+def test_padded_numbers_are_decimal_and_every_frame_is_an_output(tmp_path: Path) -> None:
+    done = start("evolve", "--size", "020", "--steps", "010", "--frames", "04", "-o", tmp_path, "--json")
+    summary = json.loads(done.stdout)
+    assert (summary["rows"], summary["steps"]) == (20, 10)
+    assert sorted(summary["outputs"]) == sorted(map(str, tmp_path.iterdir()))
+
+
 def test_distances_are_on_the_ground_and_the_grid_is_kept(tmp_path: Path) -> None:
     dem = save(tmp_path / "dem.tif", grid("0 10 -9999", "int16"), nodata=-9999)
     mask = save(tmp_path / "mask.tif", grid("1 0 0", "uint8"))
@@ -91,9 +98,9 @@ def test_terms_may_be_rasters(tmp_path: Path) -> None:
     [
         ("", "--from DEM or --size N"),
         ("--size 9 --from dem.tif", "excludes"),
-        ("--size 0", "--size is 0"),
-        ("--size 9 --steps -1", "--steps is -1"),
-        ("--size 9 --frames 0", "--frames is 0"),
+        ("--size 0", "--size: Value 0 not in range"),
+        ("--size 9 --steps -1", "--steps: Value -1 not in range"),
+        ("--size 9 --frames 0", "--frames: Value 0 not in range"),
         ("--size 9 --k -1", "k is -1"),
         ("--size 9 --k nan", "k is nan"),
         ("--size 9 --k 1,5", "1,5"),

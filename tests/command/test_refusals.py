@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 import pytest
-from harness import COMMAND, RASTERS, UTM, contents, grid, refusal, rough_terrain, route, save
+from harness import COMMAND, RASTERS, UTM, contents, grid, refusal, rough_terrain, route, save, start
 from osgeo import gdal
 
 HEADER = "ncols 2\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize {}\n"
@@ -145,3 +145,21 @@ def test_a_grid_too_large_for_a_memory_cap(tmp_path):
     dem = blank(tmp_path / "dem.vrt", 16000)
     message = refused(tmp_path, dem, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31)))
     assert "16,000 rows by 16,000 columns, needs" in message
+
+
+@pytest.mark.parametrize("line", ["evolve", "evolve --size 0", "evolve --size 9 --steps -1", "watershed dem.tif"])
+def test_a_bad_command_line_has_status_2(tmp_path, line):
+    assert start(*line.split(), "-o", "out", cwd=tmp_path).returncode == 2
+
+
+def test_a_failure_carries_the_warning_that_explains_it(tmp_path):
+    save(tmp_path / "dem.tif", rough_terrain(), (-105, 0.001, 0, 40, 0, -0.001), None)
+    message = refusal(tmp_path, "streams", "dem.tif", "--min-area", "0.5", "-o", "out")
+    assert "no cell drains" in message
+    assert "degrees" in message
+
+
+def test_a_summary_that_cannot_be_written_is_a_failure(tmp_path):
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([COMMAND, "evolve", "--size", "9", "-o", tmp_path], stdout=full, check=False)
+    assert done.returncode == 1

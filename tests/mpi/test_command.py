@@ -124,6 +124,18 @@ def test_wrong_flags_and_missing_files_are_told_once(tmp_path):
     assert start(3, "--help").stdout.count("Usage:") == 1
 
 
+def test_ranks_with_other_flags_or_files_are_refused(tmp_path):
+    for folder, kind in {"a": "float32", "b": "float64"}.items():
+        (tmp_path / folder).mkdir()
+        save(tmp_path / folder / "dem.tif", rough_terrain().astype(kind))
+    line = ("route", "dem.tif", "-o", "out")
+    second = (":", "-n", 1, "-wdir", tmp_path / "b", os.environ["THALWEG_MPI_COMMAND"], *line)
+    for flags in (["--bogus"], ["--weights", "dem.tif"]):
+        message = refusal(tmp_path / "a", 1, *line, *second, *flags)
+        assert message == "thalweg: the command line differs from rank 0's (on rank 1)"
+    assert refusal(tmp_path / "a", 1, *line, *second) == "thalweg: dem.tif differs from rank 0's (on rank 1)"
+
+
 def test_no_rank_holds_the_whole_grid(tmp_path):
     """Beyond what a small grid takes, each of four ranks needs about a quarter of one rank's memory."""
     measure = (

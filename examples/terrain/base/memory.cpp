@@ -37,7 +37,7 @@ double free_address_space() {
 }
 
 double usable_bytes() {
-  auto const physical = static_cast<double>(CPLGetUsablePhysicalRAM()) / ranks_on_this_machine();  // 0 if unknown
+  auto const physical = static_cast<double>(CPLGetPhysicalRAM()) / ranks_on_this_machine();  // 0 if unknown
   return physical > 0 ? std::min(physical, free_address_space()) : free_address_space();
 }
 

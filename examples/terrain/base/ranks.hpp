@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "base/raster.hpp"
+#include "base/text.hpp"
 
 namespace terrain {
 
@@ -55,6 +56,12 @@ std::string first_text(std::string const& own);
 
 /// Returns once every process has come so far without a failure.
 inline void wait_for_ranks() { gathered(char{}); }
+
+/// Fails on all processes unless they have the same `own`, without which they would make different calls here.
+inline void require_same_on_ranks(std::string const& subject, std::string const& own) {
+  if (first_text("=" + own) != "=" + own) fail(subject, " differs from rank 0's");
+  wait_for_ranks();
+}
 
 /// Calls `use(whole layers)` on the leader alone. The others lend it their rows of the `own` layers, one at a time.
 void on_leader(std::int64_t rows, std::int64_t columns, std::vector<Rows> const& own,

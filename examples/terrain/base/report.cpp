@@ -46,6 +46,7 @@ void Report::print(bool as_json) {
   } else {
     for (auto const& [heading, line] : lines_) std::printf("%-15s%s\n", heading.c_str(), line.c_str());
   }
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail("the files are written, but the summary cannot be");
 }
 
 }  // namespace terrain

@@ -22,6 +22,8 @@ class Report {
     warnings_.push_back(printable(text(parts...)));
   }
 
+  [[nodiscard]] std::vector<std::string> const& warnings() const { return warnings_; }
+
   /// Adds a line to the summary for people.
   template <class... Parts>
   void say(std::string const& heading, Parts const&... parts) {

@@ -55,7 +55,6 @@ class Locator {
 }  // namespace
 
 Gauges read_gauges(GaugeArguments const& arguments, Input const& dem, Report& report) {
-  if (arguments.places.empty() && !arguments.file) fail("no gauge is given; add --at X,Y or --gauges FILE");
   Crs const declared = arguments.crs ? parse_crs(*arguments.crs, "--gauge-crs") : nullptr;
   Gauges gauges;
   if (!arguments.places.empty()) {

@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "base/ranks.hpp"
+
 namespace terrain {
 namespace {
 
@@ -70,6 +72,9 @@ Input::Input(Source const& source, char const* how_to_choose_band, Report& repor
     report.warn(name_, " is ", GDALGetDataTypeName(storage_.type), ", so its nodata value ", *storage_.nodata,
                 " marks no cell; --nodata gives the main input another");
   }
+  require_same_on_ranks(
+      name_, text(grid_.size_text(), extent_of(grid_), grid_.crs_name(), grid_.is_south_up(), grid_.is_east_first(),
+                  storage_.type, storage_.nodata.has_value(), storage_.nodata.value_or(0), mask() != nullptr));
 }
 
 void Input::override_with(Source const& source, Report& report) {
@@ -86,8 +91,12 @@ void Input::override_with(Source const& source, Report& report) {
   }
 }
 
+Input Input::of_flag(std::string const& path, Report& report) {
+  return {Source{path}, "a name such as vrt://FILE?bands=2", report};
+}
+
 Input Input::beside(Input const& model, std::string const& flag, std::string const& path, Report& report) {
-  Input input(Source{path}, "a name such as vrt://FILE?bands=2", report);
+  Input input = of_flag(path, report);
   // A label that --crs has corrected on the model is as wrong here.
   if (input.grid_.crs && model.replaced_crs_ && same_crs(input.grid_.crs, model.replaced_crs_)) {
     input.grid_.crs = model.grid_.crs;

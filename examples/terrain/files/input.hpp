@@ -24,7 +24,10 @@ class Input {
  public:
   Input(Source const& source, Report& report);
 
-  /// Opens the raster of a `flag`, which must lie on the grid of `model`.
+  /// Opens the raster of a flag, to which --band and its like do not apply.
+  static Input of_flag(std::string const& path, Report& report);
+
+  /// The same for one that must lie on the grid of `model`.
   static Input beside(Input const& model, std::string const& flag, std::string const& path, Report& report);
 
   [[nodiscard]] std::string const& name() const { return name_; }
