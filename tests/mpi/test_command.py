@@ -111,7 +111,8 @@ def test_a_failure_of_the_leader_while_it_writes_ends_all_ranks(tmp_path):
     before = contents(tmp_path)
     # 5 MB, since MPI's own shared files must fit under the limit too.
     limited = ["sh", "-c", 'ulimit -f 10000 && exec "$@"', "sh"]
-    done = start(3, "route", "dem.tif", "-o", "out", wrapper=limited, cwd=tmp_path)
+    small_segments = {**os.environ, "OMPI_MCA_btl_vader_segment_size": str(4 << 20)}
+    done = start(3, "route", "dem.tif", "-o", "out", wrapper=limited, cwd=tmp_path, env=small_segments)
     assert done.returncode == 1
     (message,) = own_lines(done.stderr)
     assert "cannot write out/" in message
@@ -121,7 +122,7 @@ def test_a_failure_of_the_leader_while_it_writes_ends_all_ranks(tmp_path):
 def test_wrong_flags_and_missing_files_are_told_once(tmp_path):
     assert "cannot open none.tif" in refusal(tmp_path, 3, "route", "none.tif", "-o", "out")
     assert "--output is required" in refusal(tmp_path, 3, "route", "none.tif")
-    assert start(3, "--help").stdout.count("Usage:") == 1
+    assert start(3, "--help").stdout.count("Routes water") == 1
 
 
 def test_ranks_with_other_flags_or_files_are_refused(tmp_path):
