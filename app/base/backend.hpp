@@ -39,6 +39,7 @@ void each_cell(Raster<T> const& raster, Work const& work) {
 template <class T, class Model, class ValueOf>
 Raster<T> tabulated(Raster<Model> const& model, ValueOf const& value_of) {
   Raster<T> raster(model.rows(), model.columns());
+  raster.wrap = model.wrap;
   each_cell(raster, [&](Cell cell) { raster[cell] = static_cast<T>(value_of(cell)); });
   return raster;
 }

@@ -8,10 +8,15 @@
 #include <memory>
 #include <span>
 #include <thalweg/core/detail/pages.hpp>
+#include <thalweg/raster/wrap.hpp>
 #include <type_traits>
 #include <variant>
 
 namespace terrain {
+
+using thalweg::Wrap;
+using thalweg::detail::wraps_across;
+using thalweg::detail::wraps_down;
 
 struct Cell {
   std::int64_t row = 0;
@@ -49,6 +54,15 @@ class Raster {
     return cell.row >= 0 && cell.row < rows_ && cell.column >= 0 && cell.column < columns_;
   }
 
+  /// The cell that one just beyond an edge that wraps stands for. Any other stays as it is.
+  [[nodiscard]] Cell wrapped(Cell cell) const {
+    if (wraps_down(wrap)) cell.row = (cell.row + rows_) % rows_;
+    if (wraps_across(wrap)) cell.column = (cell.column + columns_) % columns_;
+    return cell;
+  }
+
+  Wrap wrap = Wrap::none;  ///< set on directions, and passed on by `tabulated`
+
  private:
   std::int64_t rows_ = 0;
   std::int64_t columns_ = 0;
@@ -72,7 +86,9 @@ inline Cell step_from(Cell cell, int direction) {
 
 inline constexpr int straight_ways_first[] = {4, 6, 0, 2, 5, 7, 1, 3};
 
-inline Cell receiver_of(Directions const& directions, Cell cell) { return step_from(cell, directions[cell]); }
+inline Cell receiver_of(Directions const& directions, Cell cell) {
+  return directions.wrapped(step_from(cell, directions[cell]));
+}
 
 /// Numbers from 1, with 0 for none.
 using Labels = Raster<std::int32_t>;

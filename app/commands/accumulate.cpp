@@ -17,7 +17,7 @@ void accumulate(Arguments const& arguments, Report& report) {
   report.progress().expect(1 + accumulation_steps(inputs.weights));
 
   int const while_reading = bytes_per_value(inputs.main) + 4 + 2;  // as stored, as codes, and masks
-  int const per_cell = std::max(while_reading, 1 + accumulation_bytes_per_cell(grid, inputs.weights));
+  int const per_cell = std::max(while_reading, 1 + accumulation_bytes_per_cell(inputs));
   double const bytes = static_cast<double>(grid.cells()) * per_cell + Kernels::host_bytes(grid) + line_bytes(grid);
   within_memory(inputs.subject(), bytes, [&] {
     Outputs outputs(arguments.destination, {"accumulation.tif"}, inputs.files());

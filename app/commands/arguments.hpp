@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "compute/sharing.hpp"
 #include "files/outputs.hpp"
 #include "files/rasters/input.hpp"
 #include "files/vectors/gauges.hpp"
@@ -35,6 +36,9 @@ struct Arguments {
   std::optional<std::string> outlets;
   std::optional<std::string> weights;
   std::optional<std::string> resampling;  ///< of the weights
+  std::optional<std::string> kept;        ///< a number, or the path of a raster
+  std::optional<std::string> wrap;
+  FlowRule flow;
   std::optional<std::string> encoding;
   std::optional<std::string> codes_follow;
   GaugeArguments gauges;
@@ -45,6 +49,7 @@ struct Arguments {
   std::vector<std::string> only;
   std::optional<bool> nodata_is_wall;
   bool json = false;
+  bool in_parts = false;  ///< whether the program is one that shares a grid among ranks
   EvolveArguments evolve;
 };
 

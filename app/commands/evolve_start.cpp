@@ -26,11 +26,7 @@ void EvolveStart::open_dem() {
   dem.describe(report_);
   grid = dem.grid();
   ground = dem.ground(report_);
-  if (ground.error_of_rows > ground_tolerance) {
-    fail("in ", grid.crs_name(), ", the cells of ", dem.name(), " are sheared or differ along a row by ",
-         rounded(100 * ground.error_of_rows, 2),
-         "%, which evolve cannot follow; gdalwarp can move it to UTM or degrees");
-  }
+  require_even_rows(ground, grid, dem.name(), "evolve");
   metres_per_unit_ = dem.metres_per_height_unit();
   storage.unit = dem.storage().unit;
   storage.is_depth = dem.storage().is_depth;

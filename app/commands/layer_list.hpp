@@ -14,6 +14,7 @@ struct LayerKind {
 
 inline constexpr LayerKind layer_kinds[] = {{"slope", true, false, {".tif", ".png"}},
                                             {"wetness", true, false, {".tif", ".png"}},
+                                            {"flow_angle", true, false, {".tif"}},
                                             {"area", false, false, {".tif"}},
                                             {"basins", false, false, {".tif", ".png"}},
                                             {"hand", true, true, {".tif", ".png"}},

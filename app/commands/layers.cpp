@@ -52,6 +52,8 @@ class Study {
         routed_(route_inputs(arguments, inputs, ground_, map_, Depressions::left_out, report)) {}
 
   void run() {
+    if (arguments_.flow.spreads() || files_.wants("flow_angle"))
+      require_even_rows(ground_, grid_, inputs_.main.name(), "--flow");
     if (files_.needs_streams()) find_streams();
     if (routed_.dem) write_surface(*routed_.dem);
     files_.write("area", holding("drainage areas", {.type = GDT_Float64, .nodata = 0, .unit = "m2"}),
@@ -121,6 +123,10 @@ class Study {
     }
     if (files_.wants_any({"slope", "wetness"})) write_slopes(std::exchange(dem.values, {}));
     dem.values = {};
+    if (files_.wants("flow_angle")) {
+      files_.write("flow_angle", noisy(flow_angle_format()),
+                   plain_rows(flow_angles(routed_.filled, begin("flow_angle"), grid_, ground_)));
+    }
     if (files_.wants_any({"hand", "streams"})) write_flood_heights(dem);
   }
 
@@ -129,9 +135,14 @@ class Study {
     Raster<float> slopes = slopes_of(std::exchange(heights, {}), metres_, ground_);
     write_values("slope", noisy(reals("slope", "m/m")), plain_rows(slopes));
     if (!files_.wants("wetness")) return;
-    begin("wetness");
-    write_values("wetness", noisy(reals("wetness index", "ln(m)")),
-                 plain_rows(wetness_of(routed_.areas, std::move(slopes), least_slope, ground_)));
+    Directions const& directions = begin("wetness");
+    FlowRule const& rule = arguments_.flow;
+    Raster<double> const spread_areas = rule.spreads() ? spread(rule, routed_.filled, directions,
+                                                                cell_areas(directions, grid_, ground_), grid_, ground_)
+                                                       : Raster<double>();
+    write_values(
+        "wetness", noisy(reals("wetness index", "ln(m)")),
+        plain_rows(wetness_of(rule.spreads() ? spread_areas : routed_.areas, std::move(slopes), least_slope, ground_)));
   }
 
   void write_flood_heights(Heights const& dem) {
@@ -243,7 +254,9 @@ void study(char const* stage, std::vector<std::string> const& names, bool are_op
   report.progress().begin("read");
   Inputs const inputs(arguments, Role::heights, report);
   // Beside the mask come a grid of doubles and the scratch of its call.
-  int const layers = 1 + 8 + layer_scratch_per_cell(inputs.main.grid());
+  int const layers =
+      1 + 8 +
+      std::max(layer_scratch_per_cell(inputs.main.grid()), arguments.flow.spreads() ? 4 + spread_scratch_per_cell : 0);
   within_memory(inputs.subject(), routing_bytes(inputs, layers),
                 [&] { Study(stage, names, are_optional, arguments, inputs, report).run(); });
 }

@@ -25,11 +25,15 @@ void add_subcommands(CLI::App& app, Program const& program, Arguments& arguments
   add("route", program.route, "Fill a DEM, find its D8 directions and accumulation, and draw its rivers",
       [&](CLI::App& command) {
         add_dem_flags(command, arguments);
+        add_kept_flag(command, arguments)
+            .excludes(&add_flow_flags(command, arguments, "accumulation.tif and area.tif"));
         add_encoding_flag(command, arguments, "The codes of directions.tif (default: esri)");
       });
   add("accumulate", program.accumulate, "Accumulate flow along given D8 directions", [&](CLI::App& command) {
     add_input_flags(command, arguments.input, "DIRECTIONS", "Direction codes, in any raster that GDAL reads");
     add_weights_flag(command, arguments);
+    add_kept_flag(command, arguments);
+    add_wrap_flag(command, arguments);
     command.get_option("DIRECTIONS")->expected(1)->allow_extra_args(false);
     add_code_flags(command, arguments);
   });
@@ -63,11 +67,13 @@ int parse_and_run(Program const& program, int argc, char** argv, std::vector<std
                        text(THALWEG_VERSION_MAJOR, ".", THALWEG_VERSION_MINOR, ".", THALWEG_VERSION_PATCH));
   app.require_subcommand(0, 1);
   Arguments arguments;
+  arguments.in_parts = program.runs_in_parts;
   Job job = nullptr;
   add_subcommands(app, program, arguments, job);
   refuse_empty_values(app);
   try {
     app.parse(argc, argv);
+    require_flags_agree(app, arguments);
   } catch (CLI::Success const& request) {
     return is_leader() ? app.exit(request) : 0;
   } catch (CLI::ParseError const& error) {

@@ -7,6 +7,7 @@
 #include "base/ranks.hpp"
 #include "commands/steps/drainage.hpp"
 #include "commands/steps/totals.hpp"
+#include "compute/layers.hpp"
 #include "files/rasters/directions.hpp"
 #include "files/rasters/write.hpp"
 #include "picture/relief.hpp"
@@ -15,10 +16,11 @@
 namespace terrain {
 namespace {
 
-double bytes_needed(Inputs const& inputs) {
+double bytes_needed(Inputs const& inputs, FlowRule const& rule) {
   Grid const& grid = inputs.main.grid();
   int const filling = 2 * bytes_per_value(inputs.main);
-  int const accumulating = 1 + 8;  // directions and areas
+  int const spreading = rule.spreads() ? bytes_per_value(inputs.main) + spread_scratch_per_cell : 0;
+  int const accumulating = 1 + std::max(8, accumulation_bytes_per_cell(inputs)) + spreading;  // directions and areas
   int const per_cell = std::max(filling, accumulating) + (inputs.outlets ? 1 : 0);
   return static_cast<double>(strip_of(grid.rows).rows * grid.columns) * per_cell +
          Kernels::host_bytes(grid, bytes_per_value(inputs.main)) + line_bytes(grid);
@@ -32,15 +34,19 @@ class Routing {
         report_(report),
         grid_(inputs.main.grid()),
         ground_(inputs.main.ground(report)),
-        outputs_(arguments.destination, {"filled.tif", "directions.tif", "accumulation.tif", "area.tif", "rivers.png"},
+        outputs_(arguments.destination,
+                 {"filled.tif", "directions.tif", "accumulation.tif", "area.tif", "flow_angle.tif", "rivers.png"},
                  inputs.files()),
         outlets_(read_outlets(inputs, arguments, report)),
         kernels_(grid_, bytes_per_value(inputs.main), ground_, outlets_),
         map_(Frame(grid_, ground_)) {}
 
   void run() {
+    FlowRule const& rule = arguments_.flow;
+    if (rule.spreads()) require_even_rows(ground_, grid_, inputs_.main.name(), "--flow");
     Directions const directions = drain();
-    Totals totals = write_accumulation(outputs_, inputs_, kernels_, directions, report_);
+    if (rule.spreads()) write_spread(directions);
+    Totals totals = rule.spreads() ? Totals() : write_accumulation(outputs_, inputs_, kernels_, directions, report_);
     Rows const areas = measure_areas(totals, directions);
 
     report_.progress().begin("draw", "rivers");
@@ -49,8 +55,7 @@ class Routing {
     auto picture = std::async(std::launch::async | std::launch::deferred, [this] {
       if (is_leader()) map_.sheet().write_png(outputs_.staged("rivers.png"), outputs_.destination("rivers.png"));
     });
-    write_raster(outputs_, "area.tif", grid_,
-                 holding("drainage areas", {.type = GDT_Float64, .nodata = 0, .unit = "m2"}), areas, report_);
+    if (!rule.spreads()) write_areas(areas);
     write_directions(outputs_, grid_, directions, encoding(), report_);
     picture.get();
     outputs_.commit(report_);
@@ -70,13 +75,40 @@ class Routing {
     report_.progress().begin("route");
     Directions directions = kernels_.route(heights.values);
     write_heights(outputs_, "filled.tif", "filled heights", grid_, heights, report_);
+    if (arguments_.flow.spreads()) filled_ = as_reals(std::move(heights.values));
     return directions;
+  }
+
+  void write_areas(Rows const& areas) {
+    write_raster(outputs_, "area.tif", grid_,
+                 holding("drainage areas", {.type = GDT_Float64, .nodata = 0, .unit = "m2"}), areas, report_);
+  }
+
+  /// The results of flow to several neighbours. Basins and rivers are still those of the directions.
+  void write_spread(Directions const& directions) {
+    FlowRule const& rule = arguments_.flow;
+    Values const filled = std::move(filled_);
+    Sum const sum = [&](Raster<double> weights) {
+      return spread(rule, filled, directions, std::move(weights), grid_, ground_);
+    };
+    report_.say("Flow", rule.name, rule.name == "freeman" ? text(", with exponent ", rule.exponent) : "");
+    Totals totals = write_accumulation(outputs_, inputs_, kernels_, directions, report_, sum);
+    bool const has_counts = !inputs_.weights && ground_.is_uniform();
+    if (!has_counts) {
+      totals = {};
+      totals = sum(cell_areas(directions, grid_, ground_));
+    }
+    write_areas(rows_of(totals, directions, has_counts ? ground_.shape_of({}).area : 1));
+    totals = {};
+    if (rule.name != "dinf") return;
+    write_raster(outputs_, "flow_angle.tif", grid_, flow_angle_format(),
+                 plain_rows(flow_angles(filled, directions, grid_, ground_)), report_);
   }
 
   /// Equal cells need only their counts. `totals` is replaced if it holds anything else.
   Rows measure_areas(Totals& totals, Directions const& directions) {
     report_.progress().begin("area");
-    if (inputs_.weights || !ground_.is_uniform()) {
+    if (inputs_.weights || !ground_.is_uniform() || inputs_.has_losses() || arguments_.flow.spreads()) {
       totals = {};
       totals = ground_.is_uniform() ? kernels_.count_cells(directions) : kernels_.sum_areas(directions);
     }
@@ -85,6 +117,7 @@ class Routing {
     report_.say("Largest basin", area_text(largest));
     report_.record("largest_area_m2", largest);
     report_.record("encoding", encoding());
+    report_.record("flow", arguments_.flow.name);
     return areas;
   }
 
@@ -97,6 +130,7 @@ class Routing {
   Outlets outlets_;
   Kernels kernels_;
   Map map_;
+  Values filled_;  // kept for a rule that spreads
 };
 
 }  // namespace
@@ -104,8 +138,9 @@ class Routing {
 void route(Arguments const& arguments, Report& report) {
   report.progress().begin("read");
   Inputs const inputs(arguments, Role::heights, report);
-  report.progress().expect(9 + accumulation_steps(inputs.weights));
-  within_memory(inputs.subject(), bytes_needed(inputs), [&] { Routing(arguments, inputs, report).run(); });
+  report.progress().expect((arguments.flow.name == "dinf" ? 10 : 9) + accumulation_steps(inputs.weights));
+  within_memory(inputs.subject(), bytes_needed(inputs, arguments.flow),
+                [&] { Routing(arguments, inputs, report).run(); });
 }
 
 }  // namespace terrain

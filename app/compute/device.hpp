@@ -55,13 +55,28 @@ Raster<T> made_like(Raster<Model> const& model, Make const& make) {
 }
 
 inline thalweg::flow::Options<Exec> options_on(Ground const& ground) {
-  thalweg::flow::Options<Exec> options;
+  thalweg::flow::Options<Exec> options{.wrap = ground.wrap};
   if (ground.sizes.size() == 1) {
     options.cell_size = {ground.sizes.front().dx, ground.sizes.front().dy};
   } else {
     for (Metres const size : ground.sizes) options.row_cell_sizes.push_back({size.dx, size.dy});
   }
   return options;
+}
+
+/// For a call that needs no distances.
+inline thalweg::flow::Options<Exec> options_along(Directions const& directions) { return {.wrap = directions.wrap}; }
+
+/// Fails with the place of a fault in the directions that `work` follows.
+template <class Work>
+void naming_faults(Grid const& grid, Work const& work) {
+  try {
+    work();
+  } catch (thalweg::flow::LoopError const& loop) {
+    fail("the directions form a loop through ", grid.place_of({loop.cell.row, loop.cell.column}));
+  } catch (thalweg::flow::DirectionError const& misfit) {
+    fail("only one of the DEM and the directions has data at ", grid.place_of({misfit.cell.row, misfit.cell.column}));
+  }
 }
 
 /// Throws std::bad_alloc if the host lacks the memory, and fails if a GPU does.

@@ -17,29 +17,8 @@ static_assert(no_data_direction == flow::no_data && no_flow_direction == flow::n
 
 std::size_t scratch_bytes(Grid const& grid, int height_bytes) {
   std::int64_t const rows = strip_of(grid.rows).rows;
-  return height_bytes > 4 ? flow::scratch_bytes<double>(Exec(), rows, grid.columns)
-                          : flow::scratch_bytes<float>(Exec(), rows, grid.columns);
-}
-
-/// `value_of` takes a cell of the whole grid.
-template <class ValueOf>
-Raster<double> weights_from(Grid const& grid, ValueOf const& value_of) {
-  Strip const strip = strip_of(grid.rows);
-  Raster<double> raster(strip.rows, grid.columns);
-  in_parallel(strip.rows, [&](std::int64_t row) {
-    for (std::int64_t column = 0; column < grid.columns; ++column)
-      raster(row, column) = value_of({strip.top + row, column});
-  });
-  return raster;
-}
-
-template <class Accumulate>
-void naming_loops(Grid const& grid, Accumulate const& accumulate) {
-  try {
-    accumulate();
-  } catch (flow::LoopError const& loop) {
-    fail("the directions form a loop through ", grid.place_of({loop.cell.row, loop.cell.column}));
-  }
+  return height_bytes > 4 ? flow::scratch_bytes<double>(Exec(), rows, grid.columns, grid.wrap)
+                          : flow::scratch_bytes<float>(Exec(), rows, grid.columns, grid.wrap);
 }
 
 }  // namespace
@@ -63,6 +42,7 @@ Kernels::Kernels(Grid const& grid, int height_bytes, Ground const& ground, Outle
     Strip const strip = strip_of(grid.rows);
     sizes = {sizes.begin() + strip.top, sizes.begin() + strip.top + strip.rows};
   }
+  options.wrap = grid.wrap;
   options.nodata_is_wall = outlets.nodata_is_wall;
   if (outlets.mask.size() > 0) options.outlets = upload(outlets.mask);
 
@@ -96,6 +76,7 @@ Filled Kernels::fill(Values const& heights) {
 
 Directions Kernels::route(Values const& filled) {
   Directions directions(strip_of(state_->grid.rows).rows, state_->grid.columns);
+  directions.wrap = state_->grid.wrap;
   auto const on_device = device_room(directions);
   std::visit([&](auto const& raster) { state_->solver_for(raster).route(upload(raster), on_device); }, filled);
   download(directions, on_device);
@@ -105,25 +86,29 @@ Directions Kernels::route(Values const& filled) {
 
 Totals Kernels::count_cells(Directions const& directions) {
   if (state_->grid.cells() > std::numeric_limits<std::uint32_t>::max()) {
-    return sum_weights(directions, weights_from(state_->grid, [](Cell) { return 1.0; }));
+    return sum_weights(directions, tabulated<double>(directions, [](Cell) { return 1; }));
   }
   Raster<std::uint32_t> counts(directions.rows(), directions.columns());
   auto const on_device = device_room(counts);
-  naming_loops(state_->grid, [&] { state_->solver.count(upload(directions), on_device); });
+  naming_faults(state_->grid, [&] { state_->solver.count(upload(directions), on_device); });
   download(counts, on_device);
   return counts;
 }
 
 Totals Kernels::sum_weights(Directions const& directions, Raster<double> weights) {
   auto const on_device = upload(weights);
-  naming_loops(state_->grid, [&] { state_->solver.sum(upload(directions), on_device); });
+  naming_faults(state_->grid, [&] { state_->solver.sum(upload(directions), on_device); });
   download(weights, on_device);
   return weights;
 }
 
 Totals Kernels::sum_areas(Directions const& directions) {
-  return sum_weights(directions,
-                     weights_from(state_->grid, [this](Cell cell) { return state_->ground.shape_of(cell).area; }));
+  return sum_weights(directions, cell_areas(directions, state_->grid, state_->ground));
+}
+
+Raster<double> cell_areas(Directions const& directions, Grid const& grid, Ground const& ground) {
+  std::int64_t const top = strip_of(grid.rows).top;
+  return tabulated<double>(directions, [&](Cell cell) { return ground.shape_of({top + cell.row, cell.column}).area; });
 }
 
 }  // namespace terrain

@@ -47,4 +47,7 @@ class Kernels {
   std::unique_ptr<State> state_;
 };
 
+/// In square metres, for the strip that `directions` cover.
+Raster<double> cell_areas(Directions const& directions, Grid const& grid, Ground const& ground);
+
 }  // namespace terrain

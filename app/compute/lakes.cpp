@@ -20,7 +20,7 @@ void Lakes::spread(Cell start, Mark from, Mark to, Visit const& visit) {
   std::queue<Cell> front;
   for (front.push(start); !front.empty(); front.pop()) {
     for (int const way : straight_ways_first) {
-      Cell const next = step_from(front.front(), way);
+      Cell const next = marks_.wrapped(step_from(front.front(), way));
       if (!marks_.holds(next) || marks_[next] != from) continue;
       marks_[next] = to;
       visit(next, (way + 4) % 8);
@@ -32,6 +32,7 @@ void Lakes::spread(Cell start, Mark from, Mark to, Visit const& visit) {
 std::vector<Lakes::Lake const*> Lakes::around(std::vector<Cell> const& cells, Directions const& directions,
                                               Raster<double> const& areas) {
   constexpr double little_more = 1.01;
+  marks_.wrap = directions.wrap;
   auto const number_of = [&](Cell cell) { return cell.row * marks_.columns() + cell.column; };
   std::unordered_map<std::int64_t, Lake const*> lake_at;
   std::vector<bool> is_asked(marks_.size());

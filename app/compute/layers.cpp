@@ -39,7 +39,7 @@ struct Higher {
 int layer_scratch_per_cell(Grid const& grid) {
   // Past the kernels' own limit, the size is still what to tell the user first.
   if (!thalweg::detail::runs_on_host<Exec> || grid.cells() > flow::detail::max_cells) return 0;
-  return static_cast<int>(1 + flow::layer_scratch_bytes(Exec(), grid.rows, grid.columns) / grid.cells());
+  return static_cast<int>(1 + flow::layer_scratch_bytes(Exec(), grid.rows, grid.columns, grid.wrap) / grid.cells());
 }
 
 Values as_reals(Values values) {
@@ -69,38 +69,40 @@ Labels label_watersheds(Directions const& directions, std::vector<Cell> const& c
   std::vector<flow::Cell> points(cells.size());
   std::ranges::transform(cells, points.begin(), [](Cell cell) { return flow::Cell{cell.row, cell.column}; });
   return made_like<std::int32_t>(directions, [&](auto const& labels) {
-    flow::watersheds(Exec(), upload(directions), upload_list(points), labels);
+    flow::watersheds(Exec(), upload(directions), upload_list(points), labels, options_along(directions));
   });
 }
 
 Labels label_basins(Directions const& directions) {
-  return made_like<std::int32_t>(directions,
-                                 [&](auto const& labels) { flow::basins(Exec(), upload(directions), labels); });
+  return made_like<std::int32_t>(directions, [&](auto const& labels) {
+    flow::basins(Exec(), upload(directions), labels, options_along(directions));
+  });
 }
 
 Numbered label_links(Directions const& directions, StreamMask const& streams) {
   Numbered links;
   links.labels = made_like<std::int32_t>(directions, [&](auto const& labels) {
-    links.count = flow::links(Exec(), upload(directions), upload(streams), labels);
+    links.count = flow::links(Exec(), upload(directions), upload(streams), labels, options_along(directions));
   });
   return links;
 }
 
 Raster<std::uint8_t> strahler_orders(Directions const& directions, StreamMask const& streams) {
   return made_like<std::uint8_t>(directions, [&](auto const& orders) {
-    flow::strahler_order(Exec(), upload(directions), upload(streams), orders);
+    flow::strahler_order(Exec(), upload(directions), upload(streams), orders, options_along(directions));
   });
 }
 
 Labels shreve_orders(Directions const& directions, StreamMask const& streams) {
-  return made_like<std::int32_t>(
-      directions, [&](auto const& orders) { flow::shreve_order(Exec(), upload(directions), upload(streams), orders); });
+  return made_like<std::int32_t>(directions, [&](auto const& orders) {
+    flow::shreve_order(Exec(), upload(directions), upload(streams), orders, options_along(directions));
+  });
 }
 
 Values raised_along(Directions const& directions, Values const& heights) {
   return with_reals(heights, [&]<class Real>(Raster<Real> const& surface) -> Values {
     auto raised = made_like<Real>(surface, [&](auto const& highest) {
-      flow::carry_upstream(Exec(), upload(directions), upload(surface), Higher{}, highest);
+      flow::carry_upstream(Exec(), upload(directions), upload(surface), Higher{}, highest, options_along(directions));
     });
     each_cell(raised, [&](Cell cell) {
       if (is_missing(surface[cell]) || directions[cell] == no_data_direction) raised[cell] = missing<Real>;
@@ -112,7 +114,8 @@ Values raised_along(Directions const& directions, Values const& heights) {
 Values heights_above_streams(Directions const& directions, StreamMask const& streams, Values const& heights) {
   return with_reals(heights, [&]<class Real>(Raster<Real> const& surface) -> Values {
     return made_like<Real>(surface, [&](auto const& above) {
-      flow::height_above_stream(Exec(), upload(directions), upload(streams), upload(surface), above);
+      flow::height_above_stream(Exec(), upload(directions), upload(streams), upload(surface), above,
+                                options_along(directions));
     });
   });
 }

@@ -30,7 +30,7 @@ Raster<double> sum_true_steps(Directions const& directions, Ground const& ground
     return directions[cell] < 0 ? 0 : ground.metres_between(cell, receiver_of(directions, cell)) * weight(cell);
   });
   auto const view = upload(sums);
-  flow::carry_upstream(Exec(), upload(directions), view, flow::detail::Plus{}, view);
+  flow::carry_upstream(Exec(), upload(directions), view, flow::detail::Plus{}, view, options_along(directions));
   download(sums, view);
   return sums;
 }
@@ -39,7 +39,8 @@ template <class Real>
 Raster<float> true_slopes(Raster<Real> const& heights, double metres, Ground const& ground) {
   auto const rows = static_cast<int>(heights.rows());
   auto const columns = static_cast<int>(heights.columns());
-  flow::detail::HornSlope<Real> const horn{{{heights.data(), columns, 1, rows, columns}, {missing<Real>}}, {}};
+  flow::detail::HornSlope<Real> const horn{{{heights.data(), columns, 1, rows, columns, ground.wrap}, {missing<Real>}},
+                                           {}};
   return tabulated<float>(heights, [&](Cell cell) {
     auto const rise =
         horn.rise_at(thalweg::detail::Around<false>{{static_cast<int>(cell.row), static_cast<int>(cell.column)}});
@@ -85,7 +86,8 @@ Raster<double> longest_paths(Directions const& directions, Ground const& ground)
   auto const own = ground.distortion ? lengths_to_outlet(directions, ground) : Raster<double>();
   auto longest = made_like<double>(directions, [&](auto const& lengths) {
     if (ground.distortion) {
-      flow::combine_downstream(Exec(), upload(directions), upload(own), flow::detail::Larger{}, lengths);
+      flow::combine_downstream(Exec(), upload(directions), upload(own), flow::detail::Larger{}, lengths,
+                               options_along(directions));
     } else {
       flow::longest_path(Exec(), upload(directions), lengths, options_on(ground));
     }

@@ -24,6 +24,7 @@ void steer_on_ground(Directions& directions, Rows const& heights, Grid const& gr
   Strip const strip = strip_of(grid.rows);
   Raster<double> const outer = outer_rows(heights, grid);
   auto const fetch = [&](std::int64_t row, std::span<double> values) {
+    if (wraps_down(grid.wrap)) row = (row + grid.rows) % grid.rows;
     if (row < 0 || row >= grid.rows) {
       std::ranges::fill(values, missing<double>);
     } else if (row < strip.top || row >= strip.top + strip.rows) {
@@ -34,6 +35,7 @@ void steer_on_ground(Directions& directions, Rows const& heights, Grid const& gr
   };
   in_parallel(strip.rows, [&](std::int64_t row) {
     Raster<double> around(3, grid.columns);
+    around.wrap = grid.wrap;
     for (int line = 0; line < 3; ++line) fetch(strip.top + row + line - 1, around.row(line));
     for (Cell cell{1, 0}; cell.column < grid.columns; ++cell.column) {
       std::int8_t& direction = directions(row, cell.column);
@@ -42,7 +44,7 @@ void steer_on_ground(Directions& directions, Rows const& heights, Grid const& gr
       double steepest = 0;
       for (std::int8_t way = 0; way < 8; ++way) {
         Cell const step = step_from({}, way);
-        Cell const next = step_from(cell, way);
+        Cell const next = around.wrapped(step_from(cell, way));
         if (!around.holds(next) || !(around[next] < around[cell])) continue;
         double const slope = (around[cell] - around[next]) /
                              shape.length(static_cast<double>(step.row), static_cast<double>(step.column));

@@ -1,7 +1,9 @@
 #include "commands/program.hpp"
 
 int main(int argc, char** argv) {
-  return terrain::run(
-      {"thalweg-mpi", "Routes water over an elevation model that the ranks of mpirun share.", terrain::route}, argc,
-      argv);
+  return terrain::run({.name = "thalweg-mpi",
+                       .description = "Routes water over an elevation model that the ranks of mpirun share.",
+                       .route = terrain::route,
+                       .runs_in_parts = true},
+                      argc, argv);
 }

@@ -101,7 +101,7 @@ Map map_of_streams(Map const& relief, Directions const& directions, Raster<float
     Strokes strokes(map.frame.width, 0, map.frame.height);
     for (Cell const cell : cells) {
       if (std::lround(ramp.share_of(values[cell]) * (classes - 1)) != shown) continue;
-      strokes.add(map.frame.spot_of(cell), map.frame.spot_of(receiver_of(directions, cell)), 2.4F);
+      strokes.add(map.frame.spot_of(cell), map.frame.spot_of(step_from(cell, directions[cell])), 2.4F);
     }
     map.canvas.paint(strokes, ramp.at(static_cast<float>(shown) / (classes - 1)));
   }

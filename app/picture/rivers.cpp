@@ -23,20 +23,24 @@ float thickness_of(double growth) { return std::min(widest, 0.55F * std::pow(sta
 /// The last few rows of directions that were asked for.
 class NearbyDirections {
  public:
-  NearbyDirections(Rows const& directions, std::int64_t columns) : directions_(directions), lines_(kept, columns) {
+  NearbyDirections(Rows const& directions, Frame const& frame)
+      : directions_(directions), all_rows_(frame.rows), lines_(kept, frame.columns) {
     rows_.fill(-1);
   }
 
+  /// A course ends at an edge that wraps.
   Cell receiver_of(Cell cell) {
     std::int64_t const line = cell.row % kept;
     if (std::exchange(rows_[line], cell.row) != cell.row) directions_(cell.row, lines_.row(line));
-    return step_from(cell, static_cast<int>(lines_(line, cell.column)));
+    Cell const next = step_from(cell, static_cast<int>(lines_(line, cell.column)));
+    return next.row >= 0 && next.row < all_rows_ && lines_.holds({0, next.column}) ? next : cell;
   }
 
  private:
   static constexpr int kept = 8;  // a stroke looks two rows each way
 
   Rows const& directions_;
+  std::int64_t all_rows_;
   Raster<double> lines_;
   std::array<std::int64_t, kept> rows_{};
 };
@@ -107,7 +111,7 @@ double paint_courses(Map& map, Rows const& all_directions, Rows const& sizes, do
     auto const last_row = static_cast<std::int64_t>((bottom + widest / 2.0 + 1) / frame.pixels_per_row) + 3;
 
     Strokes strokes(frame.width, top, bottom);
-    NearbyDirections directions(all_directions, frame.columns);
+    NearbyDirections directions(all_directions, frame);
     std::vector<double> size(frame.columns);
     double largest = smallest;
     for (auto row = std::max<std::int64_t>(0, first_row); row <= std::min(last_row, frame.rows - 1); ++row) {

@@ -26,6 +26,7 @@ struct Grid {
   bool is_located = false;                             ///< false if the file has no transform
   bool holds_points = false;                           ///< the file's AREA_OR_POINT
   Crs crs;                                             ///< null if unknown
+  Wrap wrap = Wrap::none;
 
   [[nodiscard]] std::int64_t cells() const { return rows * columns; }
   [[nodiscard]] bool is_south_up() const { return transform[5] > 0; }

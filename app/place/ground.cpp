@@ -102,6 +102,13 @@ Ground measure(Grid const& grid) {
 
 }  // namespace
 
+void require_even_rows(Ground const& ground, Grid const& grid, std::string const& name, char const* user) {
+  if (ground.error_of_rows <= ground_tolerance) return;
+  fail("in ", grid.crs_name(), ", the cells of ", name, " are sheared or differ along a row by ",
+       rounded(100 * ground.error_of_rows, 2), "%, which ", user,
+       " cannot follow; gdalwarp can move it to UTM or degrees");
+}
+
 bool may_be_degrees(Grid const& grid) {
   Point const first = grid.centre_of({0, 0});
   Point const last = grid.centre_of({grid.rows - 1, grid.columns - 1});
@@ -129,6 +136,7 @@ Ground ground_of(Grid const& grid, std::string const& name, Report& report) {
          grid.place_of(grid.turned({0, 0})), " and its cells are ", grid.cell_width(), " x ", grid.cell_height(),
          "; --crs gives it another CRS");
   }
+  ground.wrap = grid.wrap;
   Metres const middle = ground.cell_in_row(grid.rows / 2);
   if (!std::isnormal(static_cast<float>(middle.dx)) || !std::isnormal(static_cast<float>(middle.dy))) {
     fail(name, " has a cell size of ", middle.dx, " x ", middle.dy, " m, which no terrain has");

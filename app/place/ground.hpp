@@ -26,6 +26,7 @@ struct Ground {
   double error_of_rows = 0;
   /// Whether a row's size would misjudge which way is steepest.
   bool bends_directions = false;
+  Wrap wrap = Wrap::none;
 
   [[nodiscard]] bool is_uniform() const { return sizes.size() == 1 && !distortion; }
   [[nodiscard]] Metres cell_in_row(std::int64_t row) const { return sizes[sizes.size() == 1 ? 0 : row]; }
@@ -40,8 +41,11 @@ struct Ground {
 
   /// Between the centres of two neighbours.
   [[nodiscard]] double metres_between(Cell from, Cell to) const {
-    auto const rows = static_cast<double>(to.row - from.row);
-    auto const columns = static_cast<double>(to.column - from.column);
+    auto const step = [](std::int64_t by) {
+      return by > 1 ? -1.0 : by < -1 ? 1.0 : static_cast<double>(by);
+    };  // round an edge
+    double const rows = step(to.row - from.row);
+    double const columns = step(to.column - from.column);
     return (shape_of(from).length(rows, columns) + shape_of(to).length(rows, columns)) / 2;
   }
 };
@@ -49,6 +53,9 @@ struct Ground {
 /// Measures a grid, which messages call `name`, on the ellipsoid of its CRS, and reports its cell size. A projected
 /// grid keeps its map sizes if all are within the tolerance. With no CRS the unit is the metre.
 Ground ground_of(Grid const& grid, std::string const& name, Report& report);
+
+/// Fails if one size for each row would misjudge a grid's cells, which is all that `user` knows.
+void require_even_rows(Ground const& ground, Grid const& grid, std::string const& name, char const* user);
 
 /// Whether a grid with no CRS could as well be in degrees as in metres.
 bool may_be_degrees(Grid const& grid);

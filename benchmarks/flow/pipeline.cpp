@@ -123,15 +123,6 @@ void add_terrain(std::string const& name, int side, std::function<void(Pipeline&
   });
 }
 
-void white_noise(Pipeline& pipeline) {
-  generate(pipeline.heights, KOKKOS_LAMBDA(std::int64_t r, std::int64_t c) { return noise(r, c); });
-}
-
-/// Whole metres, on a hundredth of the relief.
-void cut_terraces(Raster<float> const& heights) {
-  generate(heights, KOKKOS_LAMBDA(std::int64_t r, std::int64_t c) { return static_cast<int>(heights(r, c) / 100); });
-}
-
 void constant_with_one_outlet(Pipeline& pipeline) {
   Raster<std::uint8_t> const mask("mask", pipeline.heights.extent(0), pipeline.heights.extent(1));
   Kokkos::deep_copy(Kokkos::subview(mask, 0, 0), 1);
@@ -142,25 +133,10 @@ void constant_with_one_outlet(Pipeline& pipeline) {
 
 int main(int argc, char** argv) {
   return run(argc, argv, [] {
-    char const* const terrain = std::getenv("THALWEG_TERRAIN");
-    int const given = terrain == nullptr ? 4096 : static_cast<int>(std::sqrt(std::filesystem::file_size(terrain) / 4));
-    int const side = setting("THALWEG_SIDE", given);
-    if (terrain != nullptr) {
-      auto const tile = read_raw(terrain, given, given);
-      add_terrain("given", side, [=](Pipeline& pipeline) { mirror(pipeline.heights, tile); });
-      add_terrain("terraces", side, [=](Pipeline& pipeline) {
-        mirror(pipeline.heights, tile);
-        cut_terraces(pipeline.heights);
-      });
+    auto const all = terrains();
+    for (Terrain const& terrain : all) {
+      add_terrain(terrain.name, terrain.side, [=](Pipeline& pipeline) { terrain.shape(pipeline.heights); });
     }
-    if (char const* const dem = std::getenv("THALWEG_DEM")) {
-      auto const header = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), read_raw(dem, 1, 4));
-      auto const tile = read_raw(dem, static_cast<int>(header(0, 0)), static_cast<int>(header(0, 1)), 4);
-      add_terrain("mirrored_dem", side, [=](Pipeline& pipeline) { mirror(pipeline.heights, tile); });
-    }
-    add_terrain("white_noise", side, white_noise);
-    add_terrain("constant", side, constant_with_one_outlet);
-    add_terrain("sloping_serpentine", side, [](Pipeline& pipeline) { serpentine(pipeline.heights, true); });
-    add_terrain("flat_serpentine", side, [](Pipeline& pipeline) { serpentine(pipeline.heights, false); });
+    add_terrain("constant", all.front().side, constant_with_one_outlet);
   });
 }

@@ -5,8 +5,10 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "support/harness.hpp"
 
@@ -74,6 +76,57 @@ inline void serpentine(Raster<float> const& heights, bool sloping) {
         memcpy(&height, &bits, sizeof(height));
         return river ? height : 1e12F;
       });
+}
+
+inline void white_noise(Raster<float> const& heights) {
+  generate(heights, KOKKOS_LAMBDA(std::int64_t r, std::int64_t c) { return noise(r, c); });
+}
+
+inline void tilted_plane(Raster<float> const& heights) {
+  generate(heights, KOKKOS_LAMBDA(std::int64_t r, std::int64_t c) { return -4 * r - c; });
+}
+
+/// Whole metres, on a hundredth of the relief.
+inline void cut_terraces(Raster<float> const& heights) {
+  generate(heights, KOKKOS_LAMBDA(std::int64_t r, std::int64_t c) { return static_cast<int>(heights(r, c) / 100); });
+}
+
+struct Terrain {
+  std::string name;
+  int side;
+  std::function<void(Raster<float> const&)> shape;
+
+  [[nodiscard]] Raster<float> make() const {
+    Raster<float> const heights("heights", side, side);
+    shape(heights);
+    return heights;
+  }
+};
+
+/// Those that the environment names, and the hard ones.
+inline std::vector<Terrain> terrains() {
+  char const* const path = std::getenv("THALWEG_TERRAIN");
+  int const given = path == nullptr ? 4096 : static_cast<int>(std::sqrt(std::filesystem::file_size(path) / 4));
+  int const side = setting("THALWEG_SIDE", given);
+  std::vector<Terrain> all;
+  if (path != nullptr) {
+    auto const tile = read_raw(path, given, given);
+    all.push_back({"given", side, [=](auto const& heights) { mirror(heights, tile); }});
+    all.push_back({"terraces", side, [=](auto const& heights) {
+                     mirror(heights, tile);
+                     cut_terraces(heights);
+                   }});
+  }
+  if (char const* const dem = std::getenv("THALWEG_DEM")) {
+    auto const header = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), read_raw(dem, 1, 4));
+    auto const tile = read_raw(dem, static_cast<int>(header(0, 0)), static_cast<int>(header(0, 1)), 4);
+    all.push_back({"mirrored_dem", side, [=](auto const& heights) { mirror(heights, tile); }});
+  }
+  all.push_back({"white_noise", side, white_noise});
+  all.push_back({"plane", side, tilted_plane});
+  all.push_back({"sloping_serpentine", side, [](auto const& heights) { serpentine(heights, true); }});
+  all.push_back({"flat_serpentine", side, [](auto const& heights) { serpentine(heights, false); }});
+  return all;
 }
 
 }  // namespace thalweg::bench

@@ -35,8 +35,9 @@ void bind_call(nb::module_& space) {
 
   auto const make = [](Call<Exec>* call, std::uintptr_t stream, Workspace<Exec>& workspace, double dx, double dy,
                        Sizes const& row_sizes, std::optional<Number> const& nodata, bool nodata_is_wall,
-                       std::optional<Input<Exec>> const& outlets) {
-    flow::Options<Exec> options{.cell_size = {dx, dy}, .nodata_is_wall = nodata_is_wall};
+                       std::optional<Input<Exec>> const& outlets, int wrap) {
+    flow::Options<Exec> options{
+        .cell_size = {dx, dy}, .nodata_is_wall = nodata_is_wall, .wrap = static_cast<Wrap>(wrap)};
     for (std::size_t row = 0; row < row_sizes.shape(0); ++row) {
       options.row_cell_sizes.push_back({row_sizes(row, 0), row_sizes(row, 1)});
     }
@@ -47,7 +48,7 @@ void bind_call(nb::module_& space) {
   nb::class_<Call<Exec>>(space, "Call")
       .def("__init__", make, nb::arg("stream"), nb::arg("workspace"), nb::arg("dx"), nb::arg("dy"),
            nb::arg("row_sizes"), nb::arg("nodata").none(), nb::arg("nodata_is_wall"), nb::arg("outlets").none(),
-           nb::keep_alive<1, 3>(), nb::keep_alive<1, 9>());
+           nb::arg("wrap"), nb::keep_alive<1, 3>(), nb::keep_alive<1, 9>());
 }
 
 template void bind_call<THALWEG_PYTHON_SPACE>(nb::module_&);

@@ -45,6 +45,7 @@ void bind_space(nb::module_& core, char const* name) {
   space.def("device", &device_of<Exec>);
   bind_call<Exec>(space);
   bind_flow<Exec>(space);
+  bind_spread<Exec>(space);
   bind_layers<Exec>(space);
   bind_landscape<Exec>(space);
   bind_gemm<Exec>(space);

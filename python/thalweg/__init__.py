@@ -35,8 +35,10 @@ from ._layers import (
     watersheds,
     wetness_index,
 )
-from ._options import Options, Workspace
+from ._network import Network
+from ._options import Options, Workspace, Wrap
 from ._profiles import chi, ksn, smooth_profiles
+from ._spread import flow_angle, spread
 from ._worker import Backend, backend
 
 __all__ = [
@@ -44,9 +46,11 @@ __all__ = [
     "DirectionError",
     "Encoding",
     "LoopError",
+    "Network",
     "Options",
     "UndrainedWarning",
     "Workspace",
+    "Wrap",
     "__version__",
     "accumulate",
     "backend",
@@ -60,6 +64,7 @@ __all__ = [
     "encode",
     "encodings",
     "fill",
+    "flow_angle",
     "gemm",
     "geographic_cell_sizes",
     "height_above_stream",
@@ -81,6 +86,7 @@ __all__ = [
     "snap_gauges",
     "snap_to_largest",
     "snap_to_stream",
+    "spread",
     "strahler_order",
     "streams",
     "watersheds",

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -11,11 +11,11 @@ from . import _worker
 from ._codes import number_of
 from ._errors import DirectionError, UndrainedWarning
 from ._grids import Grid, Marked, is_masked, memory_of
-from ._ground import cell_sizes_of
+from ._ground import cell_sizes_of, goes_round_globe
 from ._labels import Labels
 from ._libraries import Array, is_instance, is_on_gpu, library_of
 from ._missing import numbers_in
-from ._options import Options, Workspace, require_known
+from ._options import Options, Workspace, Wrap, require_known
 
 Result = TypeVar("Result")
 
@@ -51,16 +51,23 @@ class Call:
     def heights(self, grid: Grid | None = None) -> Array:
         return self.take((grid or self.first).heights(self.nodata, self.real))
 
+    def weights(self, grid: Grid, *dtypes: type[np.number[Any]]) -> Array:
+        missing = grid.missing(real=self.real)
+        if missing is not None and missing.all():
+            raise ValueError(f"all of the {grid.name} are missing")
+        return grid.numbers(missing, *dtypes)
+
     def mask(self, name: str, given: Any) -> Array:
         return self.grid(name, given).marks(self.real)
 
-    def directions(self) -> Array:
-        """The first grid. One that says that it is encoded, as the command's files do, is decoded."""
-        if encoding := self.first.attrs.get("THALWEG_ENCODING"):
+    def directions(self, grid: Grid | None = None) -> Array:
+        """By default the first grid. One that says that it is encoded, as the command's files do, is decoded."""
+        grid = grid or self.first
+        if encoding := grid.attrs.get("THALWEG_ENCODING"):
             directions = self.empty(np.int8)
-            self.run("decode", self.take(self.first.marked(None, None)), number_of(encoding), directions)
+            self.run("decode", self.take(grid.marked(None, None)), number_of(encoding), directions)
             return directions
-        return self.first.directions()
+        return grid.directions()
 
     def measure(self) -> bool:
         """Sets the cell sizes, for a call that uses them. True if they are a DataArray's own, in metres."""
@@ -78,6 +85,15 @@ class Call:
             self.has_row_sizes = len(self.sizes) > 1
             return True
         return False
+
+    def wrap(self) -> str:
+        """The option, or else what the first grid records, or else what its coordinates show."""
+        wrap = self.options.get("wrap") or self.first.attrs.get("THALWEG_WRAP")
+        if wrap is None:
+            return "east-west" if self.labels and goes_round_globe(self.labels) else "none"
+        if wrap not in get_args(Wrap):
+            raise ValueError(f"wrap must be one of {', '.join(map(repr, get_args(Wrap)))}, and not {wrap!r}")
+        return wrap
 
     def points(self, given: Any) -> Array:
         """A contiguous copy, with an upright row and column for each."""
@@ -138,6 +154,7 @@ class Call:
             self.kernel_nodata,
             bool(self.options.get("nodata_is_wall")),
             None if outlets is None else self.library.to_core(self.mask("outlets", outlets)),
+            get_args(Wrap).index(self.wrap()),
         )
         try:
             return _worker.run(lambda: work(self.library.space.Call(*settings)))
@@ -176,6 +193,8 @@ class Call:
             return self.fill_out(values)
         if self.labels:
             tag: Mapping[str, Any] = {} if nodata is None else {"_FillValue": values.dtype.type(nodata)}
+            if name == "directions" and (wrap := self.options.get("wrap") or self.first.attrs.get("THALWEG_WRAP")):
+                tag = {**tag, "THALWEG_WRAP": wrap}
             return self.labels.wrap(values, name, {**tag, **(attrs or {})})
         if is_masked(self.given):
             return type(self.given)(values, self.given.mask.copy(), fill_value=nodata or 0)

@@ -76,10 +76,7 @@ def accumulate(directions: Array, weights: Array = None, *, out: Array = None, *
         call.run("count", along, totals)
     else:
         grid = call.grid("weights", weights)
-        missing = grid.missing(real=call.real)
-        if missing is not None and missing.all():
-            raise ValueError("all of the weights are missing")
-        values = grid.numbers(missing, np.float64, np.float32)
+        values = call.weights(grid, np.float64, np.float32)
         is_spare = values is not grid.values and call.library.dtype(values) == np.float64
         totals = call.output(out, np.float64, spare=values if is_spare and values.shape == along.shape else None)
         call.run("sum", along, values, totals)

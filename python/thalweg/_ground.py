@@ -116,6 +116,39 @@ def may_be_degrees(y: Reals, x: Reals, dx: float, dy: float) -> bool:
     return bool(side < (0.5 if starts_at_zero else 1) or spans_globe)
 
 
+def is_latitude(axis: Any) -> bool:
+    unit = str(axis.attrs.get("units", ""))
+    return unit.lower().startswith("degree") or (not unit and bool(names_of(axis) & {"lat", "latitude"}))
+
+
+def goes_round_globe(labels: Labels) -> bool:
+    """Whether the first column follows the last. A grid that repeats its first column is refused."""
+    if (centres := labels.centres()) is None or 0 in labels.shape or len(centres[1]) < 2:
+        return False
+    y, x = centres
+    span = x[-1] - x[0]
+    if not (180 <= span <= 400 or span > 5e6):  # so that most grids need no look at their CRS
+        return False
+    crs = crs_of(labels.grid)
+    if crs is not None and crs.is_projected:
+        unproject = import_module("pyproj").Transformer.from_crs(crs, crs.geodetic_crs, always_xy=True)
+        longitudes, latitudes = unproject.transform(*np.meshgrid(x[[0, len(x) // 2, -1]], y[[0, -1]]))
+        if not np.isfinite(longitudes).all() or np.ptp(latitudes, axis=1).max() > 90 / len(x):
+            return False
+        span = (np.diff(longitudes[0]) % 360).sum()
+    elif crs is not None and crs.is_geographic:
+        span *= np.degrees(crs.axis_info[0].unit_conversion_factor)
+    elif crs is not None or not is_latitude(labels.grid[labels.y]):
+        return False
+    columns_in_turn = 360 / span * (len(x) - 1)
+    if abs(columns_in_turn - (len(x) - 1)) < 0.25:
+        raise ValueError(
+            f"{labels.name} goes round the globe, and its last column repeats its first;"
+            " drop that, or give wrap='none' to cut the basins there"
+        )
+    return bool(abs(columns_in_turn - len(x)) < 0.25)
+
+
 def measure_projected(name: str, crs: Any, y: Reals, x: Reals, dx: float, dy: float) -> Reals:
     """The map's own size, or else one a row, if that is true within the tolerance. Arguments are in the CRS's unit."""
     unproject = import_module("pyproj").Transformer.from_crs(crs, crs.geodetic_crs, always_xy=True)
@@ -171,8 +204,7 @@ def cell_sizes_of(labels: Labels) -> Reals:
         axis, minor = crs.ellipsoid.semi_major_metre, crs.ellipsoid.semi_minor_metre
         north, size = (y[0] + dy / 2) * degrees, (dx * degrees, dy * degrees)
         return geographic_cell_sizes(len(y), north, size, semi_major_axis=axis, flattening=1 - minor / axis)
-    is_latitude = units[0].lower().startswith("degree") or (not units[0] and names_of(axes[0]) & {"lat", "latitude"})
-    if crs is None and is_latitude:
+    if crs is None and is_latitude(axes[0]):
         return geographic_cell_sizes(len(y), y[0] + dy / 2, (dx, dy))
     if crs is None and not any(units) and may_be_degrees(y, x, dx, dy):
         raise ValueError(

@@ -1,9 +1,11 @@
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
 from ._libraries import Array, NumPy
+
+Wrap: TypeAlias = Literal["none", "east-west", "north-south", "both"]
 
 
 class Workspace:
@@ -29,6 +31,7 @@ class Options(TypedDict, total=False):
     real            Values of a DataArray that are data, though they look like marks of missing data.
     nodata_is_wall  Cells beside nodata are then no outlets.
     outlets         A grid whose valid cells that are not 0 are the only outlets.
+    wrap            The edges that join. By default "east-west" for a DataArray round the globe, and otherwise "none".
     workspace       A `Workspace`.
     """
 
@@ -38,6 +41,7 @@ class Options(TypedDict, total=False):
     real: float | Sequence[float] | None
     nodata_is_wall: bool
     outlets: Array
+    wrap: Wrap | None
     workspace: Workspace | None
 
 

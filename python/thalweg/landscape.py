@@ -86,6 +86,7 @@ class Model:
         if depressions not in ("end", "route_through"):
             raise ValueError(f"depressions must be 'end' or 'route_through', and not {depressions!r}")
         terms = {name: given.pop(name, default) for name, default in _TERMS.items()}
+        given["wrap"] = "none"
         given["outlets"] = given.pop("fixed", None)
         self._call = Call("heights", heights, given)  # type: ignore[arg-type]
         self._real = dtype.type

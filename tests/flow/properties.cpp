@@ -53,7 +53,8 @@ void check_random_terrains(int count) {
   for (int seed = 0; seed < count; ++seed) {
     Dice dice(seed * 16 + sizeof(Height));
     int const rows = random_side(dice);
-    auto const terrain = random_terrain<Height>(dice, rows, random_side(dice));
+    auto terrain = random_terrain<Height>(dice, rows, random_side(dice));
+    terrain.heights.wrap = dice.wrap();
     INFO("seed " << seed << ": " << rows << " x " << terrain.heights.columns);
     if (seed % 4 == 0) check_route(terrain, plain_route(terrain), random_arrangements(dice));
     check_pipeline(terrain, random_arrangements(dice));
@@ -83,8 +84,28 @@ TEST_CASE("Terrains of many tiles give the plain loops' results", "[flow]") {
   for (int seed = 0; seed < grids(8); ++seed) {
     Dice dice(seed);
     INFO("seed " << seed);
-    auto const terrain = random_terrain<float>(dice, 400 + seed % 8, 1030 - seed % 8 * 70);
+    auto terrain = random_terrain<float>(dice, 400 + seed % 8, 1030 - seed % 8 * 70);
+    terrain.heights.wrap = dice.wrap();
     check_pipeline(terrain, random_arrangements(dice));
+  }
+}
+
+TEST_CASE("Moving the seam moves the results, and a grid with no outlet is undrained", "[flow]") {
+  Dice dice(5);
+  auto const noise = tabulate<float>(70, 140, [&](int, int) { return dice.below(4); });
+  auto const rolled = []<class T>(Table<T> const& table, int by) {
+    return tabulate<T>(70, 140, [&](int r, int c) { return table((r + by) % 70, (c + by) % 140); });
+  };
+  for (auto const& subject : subjects<float>()) {
+    auto const routed = [&](int by) {
+      Terrain<float> terrain{rolled(noise, by)};
+      terrain.heights.wrap = Wrap::both;
+      CHECK(subject.fill(terrain, {}).drainage.undrained_cells == 70 * 140);
+      terrain.outlets.emplace(70, 140)(69 - by, 139 - by) = 1;
+      terrain.heights.cells = subject.fill(terrain, {}).table.cells;
+      return subject.route(terrain, {}).table;
+    };
+    CHECK(difference(routed(33), rolled(routed(0), 33)) == "");
   }
 }
 

@@ -32,6 +32,7 @@ struct Call {
         mask(given.outlets.value_or(Table<std::uint8_t>()), how.output) {
     options.nodata = given.nodata;
     options.nodata_is_wall = given.nodata_is_wall;
+    options.wrap = given.heights.wrap;
     if (given.outlets) options.outlets = mask.view();
     for (auto const& [dx, dy] : given.cell_sizes) options.row_cell_sizes.push_back({dx, dy});
     if (given.cell_sizes.size() == 1) options.cell_size = std::exchange(options.row_cell_sizes, {})[0];
@@ -69,19 +70,22 @@ Subject<Height> team_subject() {
   return {"host teams",
           [](Terrain<Height> const& terrain, Arrangements how) {
             Call<Exec, Height, std::int8_t> call(terrain, how);
-            flow::detail::receivers<Mode::team>(Exec(), input_grid_of(call.input.view()), grid_of(call.output.view()),
-                                                call.options, call.workspace);
+            flow::detail::receivers<Mode::team>(Exec(), input_grid_of(call.input.view(), call.options.wrap),
+                                                grid_of(call.output.view(), call.options.wrap), call.options,
+                                                call.workspace);
             return call.finish({}).table;
           },
           [](Terrain<Height> const& terrain, Arrangements how) {
             Call<Exec, Height, Height> call(terrain, how);
             return call.finish(flow::detail::fill<Mode::team>(
-                Exec(), input_grid_of(call.input.view()), grid_of(call.output.view()), call.options, call.workspace));
+                Exec(), input_grid_of(call.input.view(), call.options.wrap),
+                grid_of(call.output.view(), call.options.wrap), call.options, call.workspace));
           },
           [](Terrain<Height> const& terrain, Arrangements how) {
             Call<Exec, Height, std::int8_t> call(terrain, how);
             return call.finish(flow::detail::route<Mode::team>(
-                Exec(), input_grid_of(call.input.view()), grid_of(call.output.view()), call.options, call.workspace));
+                Exec(), input_grid_of(call.input.view(), call.options.wrap),
+                grid_of(call.output.view(), call.options.wrap), call.options, call.workspace));
           }};
 }
 

@@ -19,10 +19,10 @@ Accumulator accumulator() {
             Placed<std::int32_t, Exec> const totals({directions.rows, directions.columns, 77}, how.output);
             if constexpr (OnHostTeams) {
               Workspace<Exec> workspace;
-              flow::detail::count_upstream<Mode::team>(Exec(), input_grid_of(input.view()), grid_of(totals.view()),
-                                                       workspace);
+              flow::detail::count_upstream<Mode::team>(Exec(), input_grid_of(input.view(), directions.wrap),
+                                                       grid_of(totals.view()), workspace);
             } else {
-              flow::accumulate(Exec(), input.view(), totals.view());
+              flow::accumulate(Exec(), input.view(), totals.view(), flow::Options<Exec>{.wrap = directions.wrap});
             }
             return totals.table();
           },
@@ -33,10 +33,11 @@ Accumulator accumulator() {
             auto const& totals = how.in_place ? given : apart;
             if constexpr (OnHostTeams) {
               Workspace<Exec> workspace;
-              flow::detail::sum_upstream<Mode::team>(Exec(), input_grid_of(input.view()), input_grid_of(given.view()),
-                                                     grid_of(totals.view()), workspace);
+              flow::detail::sum_upstream<Mode::team>(Exec(), input_grid_of(input.view(), directions.wrap),
+                                                     input_grid_of(given.view()), grid_of(totals.view()), workspace);
             } else {
-              flow::accumulate(Exec(), input.view(), given.view(), totals.view());
+              flow::accumulate(Exec(), input.view(), given.view(), totals.view(),
+                               flow::Options<Exec>{.wrap = directions.wrap});
             }
             return totals.table();
           }};

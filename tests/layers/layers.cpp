@@ -23,7 +23,7 @@ void check_network(Layers<Exec>& layers, Marks const& streams) {
 }
 
 template <class Exec>
-void check_points(Layers<Exec>& layers, Table<double> const& totals, Marks const& streams, Sizes const& sizes) {
+void check_points(Layers<Exec>& layers, Table<double> totals, Marks const& streams, Sizes const& sizes) {
   Dice& dice = layers.dice;
   std::vector<RowAndColumn> points;
   for (int tries = dice.below(200); tries > 0; --tries) {
@@ -34,8 +34,9 @@ void check_points(Layers<Exec>& layers, Table<double> const& totals, Marks const
   REQUIRE(difference(layers.watersheds(points), plain_watersheds(layers.codes, points)) == "");
 
   int const radius = dice.below(9);
-  auto const on_stream =
+  auto on_stream =
       tabulate<double>(totals.rows, totals.columns, [&](int r, int c) { return streams(r, c) != 0 ? 1 : NAN; });
+  totals.wrap = on_stream.wrap = layers.codes.wrap;
   auto const to_largest = layers.snap(totals, points, radius);
   auto const to_stream = layers.snap(streams, points, radius);
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -48,9 +49,10 @@ template <class Exec>
 void check_surfaces(Layers<Exec>& layers, Marks const& streams, Sizes const& sizes) {
   Codes const& codes = layers.codes;
   auto const each = [&](auto const& value) { return tabulate<double>(codes.rows, codes.columns, value); };
-  auto const heights = tabulate<float>(codes.rows, codes.columns, [&](int r, int c) {
+  auto heights = tabulate<float>(codes.rows, codes.columns, [&](int r, int c) {
     return codes(r, c) == -2 || layers.dice.one_in(40) ? NAN : 100 * layers.dice.fraction();
   });
+  heights.wrap = codes.wrap;
   auto tagged = heights;
   layers.options.nodata = -9999;
   for (float& height : tagged.cells) height = std::isnan(height) && layers.dice.one_in(2) ? -9999 : height;
@@ -98,7 +100,7 @@ TEMPLATE_LIST_TEST_CASE("Each layer equals its plain loop on random terrain", "[
     check_network(layers, streams);
     check_points(layers, totals, streams, sizes);
     check_surfaces(layers, streams, sizes);
-    REQUIRE(layers.workspace.bytes() <= flow::layer_scratch_bytes(layers.exec, rows, codes.columns));
+    REQUIRE(layers.workspace.bytes() <= flow::layer_scratch_bytes(layers.exec, rows, codes.columns, codes.wrap));
   }
 }
 

@@ -42,14 +42,15 @@ Table<Affine> carry(Codes const& directions, Table<Affine> const& values, bool i
   Placed<Affine, Exec> const apart({values.rows, values.columns, {7, 7}}, dice.arrangement());
   auto const& output = dice.one_in(3) ? input : apart;
   if (!in_teams) {
-    flow::carry_upstream(Exec(), codes.view(), input.view(), Compose{}, output.view());
+    flow::carry_upstream(Exec(), codes.view(), input.view(), Compose{}, output.view(),
+                         flow::Options<Exec>{.wrap = directions.wrap});
   } else if constexpr (std::is_same_v<Exec, Kokkos::DefaultExecutionSpace> && thalweg::detail::runs_on_host<Exec>) {
     using namespace flow::detail;
     Workspace<Exec> workspace;
     Frame const frame{dice.one_in(2)};
-    flow::detail::carry_upstream<Mode::team>("flow::carry_upstream", Exec(), frame, frame(input_grid_of(codes.view())),
-                                             frame(input_grid_of(input.view())), Compose{},
-                                             frame(grid_of(output.view())), Affine{}, workspace);
+    flow::detail::carry_upstream<Mode::team>(
+        "flow::carry_upstream", Exec(), frame, frame(input_grid_of(codes.view(), directions.wrap)),
+        frame(input_grid_of(input.view())), Compose{}, frame(grid_of(output.view())), Affine{}, workspace);
   }
   return output.table();
 }
@@ -124,7 +125,8 @@ TEMPLATE_LIST_TEST_CASE("combine_downstream finds the box around each cell's wat
     auto expected = tabulate<Box>(rows, directions.columns, [](int r, int c) { return Box{r, c, r, c}; });
     Placed<std::int8_t, TestType> const codes(directions, dice.arrangement());
     Placed<Box, TestType> const boxes(expected, dice.arrangement());
-    flow::combine_downstream(TestType(), codes.view(), boxes.view(), Enclose{}, boxes.view());
+    flow::combine_downstream(TestType(), codes.view(), boxes.view(), Enclose{}, boxes.view(),
+                             flow::Options<TestType>{.wrap = directions.wrap});
 
     going_down(directions,
                [&](int r, int c, int nr, int nc) { expected(nr, nc) = Enclose{}(expected(nr, nc), expected(r, c)); });

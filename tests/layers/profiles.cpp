@@ -9,10 +9,6 @@ namespace {
 
 constexpr double theta = 0.45;
 
-double step_between(Sizes const& sizes, int r, int c, int nr, int nc) {
-  return std::hypot((nc - c) * sizes[r].first, (nr - r) * sizes[r].second);
-}
-
 template <class Exec>
 Table<double> smoothed(Layers<Exec>& layers, Marks const& streams, Table<double> const& heights) {
   return layers.template result_of<double>([&](auto const& out) {
@@ -29,7 +25,7 @@ Table<double> plain_profiles(Codes const& codes, Marks const& streams, Table<dou
     return streams(r, c) != 0 && streams(nr, nc) != 0 && heights(r, c) == heights(nr, nc);
   };
   going_up(codes, [&](int r, int c, int nr, int nc) {
-    lengths(r, c) = step_between(sizes, r, c, nr, nc) + (is_level(r, c, nr, nc) ? lengths(nr, nc) : 0);
+    lengths(r, c) = step_length(codes, sizes, r, c) + (is_level(r, c, nr, nc) ? lengths(nr, nc) : 0);
     drops(r, c) = is_level(r, c, nr, nc) ? drops(nr, nc) : heights(r, c) - heights(nr, nc);
   });
   Table<double> farthest = lengths;
@@ -58,7 +54,7 @@ TEMPLATE_LIST_TEST_CASE("Heights in proportion to chi have one steepness, and th
 
     auto chis = each([&](int r, int c) { return codes(r, c) == -2 ? NAN : 0; });
     going_up(codes, [&](int r, int c, int nr, int nc) {
-      chis(r, c) = chis(nr, nc) + step_between(sizes, r, c, nr, nc) / std::pow(areas(r, c), theta);
+      chis(r, c) = chis(nr, nc) + step_length(codes, sizes, r, c) / std::pow(areas(r, c), theta);
     });
     auto const found = layers.template result_of<double>([&](auto const& out) {
       flow::chi(layers.exec, layers.placed.view(), placed_areas.view(), theta, out, layers.options, layers.workspace);
@@ -82,7 +78,7 @@ TEMPLATE_LIST_TEST_CASE("Heights in proportion to chi have one steepness, and th
       steps_that_do_not_fall += streams(r, c) != 0 && stairs(r, c) > 0 && !(profiles(r, c) > profiles(nr, nc));
     });
     REQUIRE(steps_that_do_not_fall == 0);
-    REQUIRE(layers.workspace.bytes() <= flow::layer_scratch_bytes(layers.exec, codes.rows, codes.columns));
+    REQUIRE(layers.workspace.bytes() <= flow::layer_scratch_bytes(layers.exec, codes.rows, codes.columns, codes.wrap));
   }
 }
 

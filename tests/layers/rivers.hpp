@@ -13,15 +13,16 @@ namespace thalweg::test {
 
 inline constexpr std::int8_t west = 0, north = 2, east = 4, south = 6;
 
-/// Routed terrain, in which some paths are then cut by nodata or leave the grid.
+/// Routed terrain, whose edges may wrap, in which some paths are then cut by nodata or leave the grid.
 inline Codes random_directions(Dice& dice, int rows, int columns) {
   auto terrain = random_terrain<float>(dice, rows, columns);
+  terrain.heights.wrap = dice.wrap();
   if (!dice.one_in(4)) terrain.heights = priority_flood(terrain).table;
   Codes directions = plain_route(terrain).table;
   int const rarity = dice.one_in(2) ? 50 : 100'000;
   directions.each([&](int r, int c) {
     int const k = dice.below(8);
-    if (directions(r, c) == -1 && !directions.contains(r + southward[k], c + eastward[k])) {
+    if (directions(r, c) == -1 && !directions.find(r + southward[k], c + eastward[k])) {
       directions(r, c) = static_cast<std::int8_t>(k);
     }
     if (dice.one_in(rarity)) directions(r, c) = -2;

@@ -45,7 +45,9 @@ struct Layers {
   Workspace<Exec> for_links{};
   std::int64_t count = 0;  ///< what the last call returned
 
-  explicit Layers(Codes const& directions, int seed = 0) : dice(seed), codes(directions), placed(place(directions)) {}
+  explicit Layers(Codes const& directions, int seed = 0) : dice(seed), codes(directions), placed(place(directions)) {
+    options.wrap = directions.wrap;
+  }
 
   template <class T>
   Placed<T, Exec> place(Table<T> const& table) {

@@ -132,6 +132,13 @@ def test_wrong_flags_and_missing_files_are_told_once(tmp_path):
     assert start(3, "--help").stdout.count("Routes water") == 1
 
 
+def test_what_cannot_run_in_parts_is_refused_by_name(tmp_path):
+    save(tmp_path / "globe.tif", rough_terrain(5, 36), transform=(-180, 10, 0, 25, 0, -10), crs="EPSG:4326")
+    for flags in ((), ("--flow", "quinn"), ("--kept", "0.5")):
+        message = refusal(tmp_path, 2, "route", "globe.tif", "-o", "out", *flags)
+        assert f"{flags[0] if flags else '--wrap'} does not work across ranks" in message
+
+
 def test_ranks_with_other_flags_or_files_are_refused(tmp_path):
     for folder, kind in {"a": "float32", "b": "float64"}.items():
         (tmp_path / folder).mkdir()

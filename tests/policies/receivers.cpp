@@ -11,7 +11,7 @@ namespace {
 
 template <class Height>
 flow::Options<Exec> options_of(Terrain<Height> const& terrain) {
-  flow::Options<Exec> options{.nodata = terrain.nodata};
+  flow::Options<Exec> options{.nodata = terrain.nodata, .wrap = terrain.heights.wrap};
   for (auto const& [dx, dy] : terrain.cell_sizes) options.row_cell_sizes.push_back({dx, dy});
   if (terrain.cell_sizes.size() == 1) options.cell_size = std::exchange(options.row_cell_sizes, {})[0];
   return options;
@@ -24,7 +24,8 @@ Table<double> plain_slopes(Terrain<Height> const& terrain, Table<std::int8_t> co
     int const k = directions(r, c);
     if (k < 0) return k == -1 ? 0 : NAN;
     auto const [dx, dy] = terrain.cell_sizes[terrain.cell_sizes.size() == 1 ? 0 : r];
-    Real const drop = Real(terrain.heights(r, c)) - Real(terrain.heights(r + southward[k], c + eastward[k]));
+    auto const [nr, nc] = receiver_of(directions, r, c).value_or(std::pair(r, c));
+    Real const drop = Real(terrain.heights(r, c)) - Real(terrain.heights(nr, nc));
     return drop / static_cast<Real>(std::hypot(dx * eastward[k], dy * southward[k]));
   });
 }
@@ -58,6 +59,7 @@ TEMPLATE_TEST_CASE("Receivers and their epilogue are exact under any policy, and
     int const rows = 1 + dice.below(round % 9 == 0 ? 1100 : 40);
     int const columns = 1 + dice.below(round % 9 == 1 ? 1100 : 40);
     auto terrain = random_terrain<TestType>(dice, rows, columns);
+    terrain.heights.wrap = dice.wrap();
     if (round % 2 == 0) terrain.cell_sizes.resize(rows, {1, 2});
     for (int row = 0; round % 2 == 0 && row < rows; ++row) terrain.cell_sizes[row].first = 0.5 + dice.below(4);
     if (round % 5 == 0) terrain.heights(rows / 2, columns / 2) = std::numeric_limits<TestType>::max();

@@ -37,8 +37,8 @@ struct Terrain {
     if (!is_valid(r, c)) return false;
     if (outlets) return (*outlets)(r, c) != 0;
     for (int k = 0; k < 8; ++k) {
-      if (!heights.contains(r + southward[k], c + eastward[k])) return true;
-      if (!nodata_is_wall && !is_valid(r + southward[k], c + eastward[k])) return true;
+      auto const other = heights.find(r + southward[k], c + eastward[k]);
+      if (!other || (!nodata_is_wall && !is_valid(other->first, other->second))) return true;
     }
     return false;
   }
@@ -47,7 +47,8 @@ struct Terrain {
   template <class Body>
   void around(int r, int c, Body const& body) const {
     for (int k = 0; k < 8; ++k) {
-      if (is_valid(r + southward[k], c + eastward[k])) body(k, r + southward[k], c + eastward[k]);
+      auto const other = heights.find(r + southward[k], c + eastward[k]);
+      if (other && is_valid(other->first, other->second)) body(k, other->first, other->second);
     }
   }
 };
@@ -64,7 +65,7 @@ Table<std::int8_t> plain_receivers(Terrain<Height> const& terrain) {
   using Real = std::conditional_t<std::is_integral_v<Height>, double, Height>;
   using Drop = std::conditional_t<std::is_integral_v<Height>, long double, Height>;  // exact for all integers
   auto const& h = terrain.heights;
-  return tabulate<std::int8_t>(h.rows, h.columns, [&](int r, int c) {
+  auto receivers = tabulate<std::int8_t>(h.rows, h.columns, [&](int r, int c) {
     if (!terrain.is_valid(r, c)) return -2;
     auto const [dx, dy] = terrain.cell_sizes[terrain.cell_sizes.size() == 1 ? 0 : r];
     std::array const distances{dx, std::hypot(dx, dy), dy};
@@ -78,6 +79,8 @@ Table<std::int8_t> plain_receivers(Terrain<Height> const& terrain) {
     });
     return best;
   });
+  receivers.wrap = h.wrap;
+  return receivers;
 }
 
 template <class Height>
@@ -156,9 +159,8 @@ Drained<std::int8_t> plain_route(Terrain<Height> const& terrain) {
 inline std::optional<std::pair<int, int>> receiver_of(Table<std::int8_t> const& directions, int r, int c) {
   int const k = directions(r, c);
   if (k < 0) return {};
-  std::pair const next(r + southward[k], c + eastward[k]);
-  if (!directions.contains(next.first, next.second) || directions(next.first, next.second) == -2) return {};
-  return next;
+  auto const next = directions.find(r + southward[k], c + eastward[k]);
+  return next && directions(next->first, next->second) != -2 ? next : std::nullopt;
 }
 
 /// All cells that are on no loop, each before its receiver.

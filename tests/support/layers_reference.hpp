@@ -63,8 +63,8 @@ struct PlainNetwork {
 inline PlainNetwork plain_network(Codes const& directions, Marks const& streams) {
   int const rows = directions.rows;
   int const columns = directions.columns;
-  auto const network =
-      tabulate<std::int8_t>(rows, columns, [&](int r, int c) { return streams(r, c) != 0 ? directions(r, c) : -2; });
+  Codes network = directions;
+  network.each([&](int r, int c) { network(r, c) = streams(r, c) != 0 ? directions(r, c) : std::int8_t{-2}; });
   std::vector<std::vector<int>> inflows(directions.cells.size());
   auto const into = [&](RowAndColumn cell) -> auto& { return inflows[cell.first * columns + cell.second]; };
   Table<int> strahler(rows, columns);
@@ -88,17 +88,20 @@ inline PlainNetwork plain_network(Codes const& directions, Marks const& streams)
   return {spread_labels(network, ends), strahler, shreve};
 }
 
+inline double step_length(Codes const& directions, Sizes const& sizes, int r, int c) {
+  return std::hypot(eastward[directions(r, c)] * sizes[r].first, southward[directions(r, c)] * sizes[r].second);
+}
+
 /// The lengths down to the outlet, and of the longest paths upstream.
 inline std::pair<Table<double>, Table<double>> plain_lengths(Codes const& directions, Sizes const& sizes) {
   auto down = tabulate<double>(directions.rows, directions.columns,
                                [&](int r, int c) { return directions(r, c) == -2 ? NAN : 0; });
   auto up = down;
-  auto const step = [&](int r, int c, int nr, int nc) {
-    return std::hypot((nc - c) * sizes[r].first, (nr - r) * sizes[r].second);
-  };
-  going_up(directions, [&](int r, int c, int nr, int nc) { down(r, c) = step(r, c, nr, nc) + down(nr, nc); });
-  going_down(directions,
-             [&](int r, int c, int nr, int nc) { up(nr, nc) = std::max(up(nr, nc), up(r, c) + step(r, c, nr, nc)); });
+  going_up(directions,
+           [&](int r, int c, int nr, int nc) { down(r, c) = step_length(directions, sizes, r, c) + down(nr, nc); });
+  going_down(directions, [&](int r, int c, int nr, int nc) {
+    up(nr, nc) = std::max(up(nr, nc), up(r, c) + step_length(directions, sizes, r, c));
+  });
   return {down, up};
 }
 
@@ -120,11 +123,9 @@ inline Table<double> plain_slope(Table<float> const& heights, Sizes const& sizes
     for (int const line : {-1, 0, 1}) {
       std::vector<std::pair<int, double>> known;
       for (int const along : {-1, 0, 1}) {
-        int const row = r + along * south + line * east;
-        int const column = c + along * east + line * south;
-        if (heights.contains(row, column) && !std::isnan(heights(row, column))) {
-          known.emplace_back(along, heights(row, column));
-        }
+        auto const cell = heights.find(r + along * south + line * east, c + along * east + line * south);
+        if (cell && !std::isnan(heights(cell->first, cell->second)))
+          known.emplace_back(along, heights(cell->first, cell->second));
       }
       if (known.size() < 2) continue;
       sum += (2 - line * line) * (known.back().second - known[0].second) / (known.back().first - known[0].first);
@@ -145,12 +146,13 @@ inline RowAndColumn plain_snap(Table<double> const& scores, RowAndColumn point, 
   auto const [dx, dy] = sizes[point.first];
   for (int r = point.first - radius; r <= point.first + radius; ++r) {
     for (int c = point.second - radius; c <= point.second + radius; ++c) {
-      if (!scores.contains(r, c) || std::isnan(scores(r, c))) continue;
+      auto const cell = scores.find(r, c);
+      if (!cell || std::isnan(scores(cell->first, cell->second))) continue;
       double const distance = std::pow((c - point.second) * dx, 2) + std::pow((r - point.first) * dy, 2);
-      best = std::min(best, {-scores(r, c), distance, {r, c}});
+      best = std::min(best, {-scores(cell->first, cell->second), distance, {r, c}});
     }
   }
-  return std::get<2>(best);
+  return scores.find(std::get<2>(best).first, std::get<2>(best).second).value_or(point);
 }
 
 }  // namespace thalweg::test

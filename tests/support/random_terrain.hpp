@@ -21,6 +21,7 @@ class Dice {
   int below(int count) { return static_cast<int>(engine_() % static_cast<std::uint64_t>(count)); }
   bool one_in(int count) { return below(count) == 0; }
   double fraction() { return static_cast<double>(engine_() >> 11U) * 0x1p-53; }
+  Wrap wrap() { return one_in(2) ? Wrap::none : static_cast<Wrap>(1 + below(3)); }
   Arrangement arrangement() { return static_cast<Arrangement>(below(arrangement_count)); }
 
  private:

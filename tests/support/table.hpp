@@ -3,8 +3,11 @@
 #include <Kokkos_Core.hpp>
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <sstream>
 #include <string>
+#include <thalweg/raster/wrap.hpp>
+#include <utility>
 #include <vector>
 
 namespace thalweg::test {
@@ -15,6 +18,7 @@ struct Table {
   int rows = 0;
   int columns = 0;
   std::vector<T> cells;
+  Wrap wrap = Wrap::none;
 
   Table() = default;
   Table(int row_count, int column_count, T value = T{})
@@ -28,6 +32,12 @@ struct Table {
   T const& operator()(int row, int column) const { return cells[static_cast<std::size_t>(row) * columns + column]; }
   [[nodiscard]] bool contains(int row, int column) const {
     return row >= 0 && row < rows && column >= 0 && column < columns;
+  }
+  /// The cell itself, or the one that it stands for round an edge that wraps.
+  [[nodiscard]] std::optional<std::pair<int, int>> find(int row, int column) const {
+    if (wrap == Wrap::north_south || wrap == Wrap::both) row = (row % rows + rows) % rows;
+    if (wrap == Wrap::east_west || wrap == Wrap::both) column = (column % columns + columns) % columns;
+    return contains(row, column) ? std::optional(std::pair(row, column)) : std::nullopt;
   }
   [[nodiscard]] std::vector<T> row(int index) const { return {&(*this)(index, 0), &(*this)(index, 0) + columns}; }
 

@@ -50,7 +50,8 @@ void Calls::add_flow() {
 
   Options<Exec> const by_row{.row_cell_sizes = std::vector<CellSize>(rows, {2, 3}),
                              .nodata = -1,
-                             .outlets = random_grid<std::uint8_t>(rows, columns, 2)};
+                             .outlets = random_grid<std::uint8_t>(rows, columns, 2),
+                             .wrap = Wrap::both};
   for (Options<Exec> const& options : {Options<Exec>{}, by_row}) {
     // `call(options, workspace)` gives the last two arguments.
     auto const add = [&](std::string const& name, auto const& call) {
@@ -70,6 +71,9 @@ void Calls::add_flow() {
     add("accumulate", [=](auto&... last) { accumulate(on, directions, totals, last...); });
     add("accumulate, weighted",
         [=, out = reals()](auto&... last) { accumulate(on, directions, weights, out, last...); });
+    add("spread",
+        [=, out = reals()](auto&... last) { spread(on, Freeman{}, filled, directions, weights, out, last...); });
+    add("flow_angle", [=, out = reals()](auto&... last) { flow_angle(on, filled, directions, out, last...); });
 
     add("streams", [=](auto&... last) { streams(on, totals, 3, mask, last...); });
     add("links", [=, out = integers()](auto&... last) { links(on, directions, mask, out, last...); });

@@ -8,12 +8,7 @@ namespace terrain {
 /// Returns --min-area.
 inline CLI::Option& add_stream_flags(CLI::App& command, Arguments& arguments) {
   add_dem_or_directions_flags(command, arguments);
-  command.add_option("--theta", arguments.theta, "The concavity of chi and ksn (default: 0.45)")
-      ->type_name("NUMBER")
-      ->check([](std::string const& theta) {
-        double const number = number_in(theta, Comma::is_refused).value_or(-1);
-        return number >= 0 && number <= 2 ? "" : theta + " is no number from 0 to 2";
-      });
+  add_number_flag(command, "--theta", arguments.theta, "The concavity of chi and ksn (default: 0.45)", 0, 2);
   auto* const network =
       command.add_option("--hand-from", arguments.network, "Measure HAND from these mapped lines, or this mask");
   command.add_option("--layer", arguments.network_layer, "The layer of --hand-from, if there are several")
@@ -25,6 +20,7 @@ inline CLI::Option& add_stream_flags(CLI::App& command, Arguments& arguments) {
 
 inline void add_layer_flags(CLI::App& command, Arguments& arguments) {
   add_stream_flags(command, arguments);
+  add_flow_flags(command, arguments, "the wetness index");
   std::vector<std::string> names;
   for (LayerKind const& kind : layer_kinds) names.emplace_back(kind.name);
   command.add_option("--only", arguments.only, "The layers to write, with commas between (default: all)")

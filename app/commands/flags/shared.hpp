@@ -8,6 +8,7 @@
 #include "commands/arguments.hpp"
 #include "files/rasters/directions.hpp"
 #include "files/rasters/resample.hpp"
+#include "place/seam.hpp"
 
 namespace terrain {
 
@@ -67,6 +68,39 @@ inline void add_weights_flag(CLI::App& command, Arguments& arguments) {
       ->type_name("HOW");
 }
 
+inline void add_wrap_flag(CLI::App& command, Arguments& arguments) {
+  command.add_option("--wrap", arguments.wrap, "The edges that join (default: east-west on a grid round the globe)")
+      ->transform(CLI::IsMember(wrap_names, CLI::ignore_case))
+      ->type_name("EDGES");
+}
+
+inline CLI::Option& add_kept_flag(CLI::App& command, Arguments& arguments) {
+  return *command.add_option("--kept", arguments.kept, "The share of its total that a cell passes on, from 0 to 1")
+              ->type_name("SHARE|RASTER");
+}
+
+/// Refuses all but a finite number from `least` to `most`.
+inline CLI::Option* add_number_flag(CLI::App& command, std::string const& flag, auto& number, std::string const& help,
+                                    double least = 0, double most = std::numeric_limits<double>::max()) {
+  return command.add_option(flag, number, help)->type_name("NUMBER")->check([least, most](std::string const& given) {
+    auto const value = number_in(given, Comma::is_refused);
+    if (value && *value >= least && *value <= most) return std::string();
+    return most < std::numeric_limits<double>::max() ? text(given, " is no number from ", least, " to ", most)
+                                                     : text(given, " is no number of at least ", least);
+  });
+}
+
+/// Returns --flow.
+inline CLI::Option& add_flow_flags(CLI::App& command, Arguments& arguments, std::string const& results) {
+  add_number_flag(command, "--exponent", arguments.flow.exponent, "The exponent of --flow freeman (default: 1.1)", 0,
+                  100'000);
+  return *command
+              .add_option("--flow", arguments.flow.name,
+                          "How a cell shares its flow, for " + results + " (default: d8)")
+              ->transform(CLI::IsMember({"d8", "freeman", "quinn", "dinf"}, CLI::ignore_case))
+              ->type_name("RULE");
+}
+
 inline void add_encoding_flag(CLI::App& command, Arguments& arguments, std::string const& help) {
   command.add_option("--encoding", arguments.encoding, help)
       ->transform(CLI::IsMember(encoding_names(), CLI::ignore_case))
@@ -83,6 +117,7 @@ inline void add_code_flags(CLI::App& command, Arguments& arguments) {
 inline void add_dem_flags(CLI::App& command, Arguments& arguments) {
   add_input_flags(command, arguments.input, "DEM", "Heights, in any raster that GDAL reads, or in several tiles");
   add_outlet_flags(command, arguments);
+  add_wrap_flag(command, arguments);
   add_weights_flag(command, arguments);
 }
 
@@ -104,6 +139,22 @@ inline void add_dem_or_directions_flags(CLI::App& command, Arguments& arguments)
 inline void require_input(Arguments const& arguments) {
   if (arguments.input.paths.empty() && !arguments.directions)
     throw CLI::ValidationError("DEM is required, or --directions FILE");
+}
+
+inline void require_flags_agree(CLI::App const& app, Arguments const& arguments) {
+  for (CLI::App const* const command : app.get_subcommands()) {
+    auto const is_given = [&](char const* flag) {
+      CLI::Option const* const option = command->get_option_no_throw(flag);
+      return option != nullptr && option->count() > 0;
+    };
+    if (is_given("--exponent") && arguments.flow.name != "freeman")
+      throw CLI::ValidationError("--exponent needs --flow freeman");
+    if (!arguments.in_parts) continue;
+    for (char const* const flag : {"--kept", "--flow"}) {
+      if (is_given(flag) && (flag != std::string("--flow") || arguments.flow.spreads()))
+        throw CLI::ValidationError(text(flag, " does not work across ranks; use thalweg"));
+    }
+  }
 }
 
 /// CLI11 takes an empty value, such as a shell's unset variable, for a flag that was not given.

@@ -3,19 +3,17 @@
 #include <algorithm>
 
 #include "compute/measures.hpp"
+#include "place/seam.hpp"
 
 namespace terrain {
 namespace {
 
 bool is_at_edge(Directions const& directions, Cell cell, bool nodata_is_wall) {
-  if (cell.row == 0 || cell.column == 0 || cell.row + 1 == directions.rows() ||
-      cell.column + 1 == directions.columns()) {
-    return true;
+  for (int way = 0; way < 8; ++way) {
+    Cell const other = directions.wrapped(step_from(cell, way));
+    if (!directions.holds(other) || (directions[other] == no_data_direction && !nodata_is_wall)) return true;
   }
-  bool beside_nodata = false;
-  for (int k = 0; k < 9; ++k)
-    beside_nodata |= directions(cell.row + k / 3 - 1, cell.column + k % 3 - 1) == no_data_direction;
-  return beside_nodata && !nodata_is_wall;
+  return false;
 }
 
 /// Calls `add(catchment, cell)` for each cell and the first gauge on its path.
@@ -72,15 +70,22 @@ void survey_paths(Catchments& catchments, Directions const& directions, Grid con
     catchment.own_area += area;
     ++own.cells;
     own.touches_edge = own.touches_edge || is_at_edge(directions, cell, nodata_is_wall);
-    own.sum_of_places.x += area * (first.x + static_cast<double>(cell.column) * grid.cell_width());
-    own.sum_of_places.y += area * (first.y - static_cast<double>(cell.row) * grid.cell_height());
+    Cell const image = nearest_image(cell, catchment.outlet, grid);
+    own.sum_of_places.x += area * (first.x + static_cast<double>(image.column) * grid.cell_width());
+    own.sum_of_places.y += area * (first.y - static_cast<double>(image.row) * grid.cell_height());
     if (lengths[cell] > own.length_from_farthest)
       std::tie(own.farthest, own.length_from_farthest) = std::pair(cell, lengths[cell]);
   });
   for (std::int32_t const number : catchments.nesting.inner_first()) {
     Catchment& catchment = catchments.all[number - 1];
-    if (std::int32_t const parent = catchments.nesting.parent_of(number))
-      catchments.all[parent - 1].whole += catchment.whole;
+    std::int32_t const parent = catchments.nesting.parent_of(number);
+    if (parent == 0) continue;
+    Catchment& below = catchments.all[parent - 1];
+    Point const here = grid.centre_of(catchment.outlet);
+    Point const there = grid.centre_of(nearest_image(catchment.outlet, below.outlet, grid));
+    below.whole += catchment.whole;
+    below.whole.sum_of_places.x += catchment.area * (there.x - here.x);
+    below.whole.sum_of_places.y += catchment.area * (there.y - here.y);
   }
   for (Catchment& catchment : catchments.all) {
     catchment.whole = catchments.all[catchment.owner - 1].whole;

@@ -11,7 +11,7 @@ namespace terrain {
 struct Survey {
   std::int64_t cells = 0;
   bool touches_edge = false;
-  Point sum_of_places{};  ///< in the grid's CRS
+  Point sum_of_places{};  ///< in the grid's CRS, on the outlet's side of an edge that wraps
   double area_with_heights = 0;
   double sum_of_heights = 0;  ///< in stored values, as are the next two
   double lowest = std::numeric_limits<double>::infinity();

@@ -5,6 +5,7 @@
 #include "base/backend.hpp"
 #include "base/ranks.hpp"
 #include "files/rasters/resample.hpp"
+#include "place/seam.hpp"
 
 namespace terrain {
 namespace {
@@ -88,13 +89,33 @@ Inputs::Inputs(Arguments const& arguments, Role role, Report& report)
   }
   if (arguments.directions && has_heights())
     directions = main.beside("--directions", directions_of(arguments, {}), Role::directions, "", report);
+  if (arguments.kept) kept_everywhere = number_in(*arguments.kept, Comma::is_refused);
+  if (kept_everywhere && !(*kept_everywhere >= 0 && *kept_everywhere <= 1))
+    fail("--kept is ", *kept_everywhere, "; a share is from 0 to 1");
+  if (arguments.kept && !kept_everywhere) kept = main.beside("--kept", *arguments.kept, Role::quantities, report);
   if (arguments.network) network.emplace("--hand-from", *arguments.network, arguments.network_layer, main, report);
   main.describe(report);
+  join_edges(arguments, report);
+}
+
+void Inputs::join_edges(Arguments const& arguments, Report& report) {
+  std::string const recorded = (directions ? *directions : main).metadata(wrap_key);
+  Wrap const wrap = wrap_of(main.grid(), arguments.wrap || recorded.empty() ? arguments.wrap : recorded, main.name());
+  std::string const& name = wrap_names[static_cast<std::size_t>(wrap)];
+  report.record("wrap", name);
+  if (wrap == Wrap::none) return;
+  if (arguments.in_parts) {
+    fail(arguments.wrap ? "--wrap" : text(main.name(), " goes round the globe, and --wrap"),
+         " does not work across ranks; use thalweg, or add --wrap none to cut the basins at the edge");
+  }
+  report.say("Edges that join", name);
+  main.join_edges(wrap);
+  if (directions) directions->join_edges(wrap);
 }
 
 std::vector<std::string> Inputs::files() const {
   std::vector<std::string> all = main.files();
-  for (auto const* input : {&outlets, &weights, &directions}) {
+  for (auto const* input : {&outlets, &weights, &kept, &directions}) {
     if (*input) std::ranges::copy((*input)->files(), std::back_inserter(all));
   }
   if (network) std::ranges::copy(network->files(), std::back_inserter(all));

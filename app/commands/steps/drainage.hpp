@@ -21,6 +21,8 @@ struct Inputs {
 
   [[nodiscard]] bool has_heights() const { return main.role() == Role::heights; }
 
+  [[nodiscard]] bool has_losses() const { return kept || kept_everywhere; }
+
   /// Every file that must not be overwritten.
   [[nodiscard]] std::vector<std::string> files() const;
 
@@ -31,8 +33,13 @@ struct Inputs {
   std::optional<Input> outlets;
   std::optional<Input> weights;
   std::optional<std::string> resampling;  ///< if the weights lie on another grid
-  std::optional<Input> directions;        ///< beside a DEM
+  std::optional<Input> kept;
+  std::optional<double> kept_everywhere;
+  std::optional<Input> directions;  ///< beside a DEM
   std::optional<MappedNetwork> network;
+
+ private:
+  void join_edges(Arguments const& arguments, Report& report);
 };
 
 Outlets read_outlets(Inputs const& inputs, Arguments const& arguments, Report& report);

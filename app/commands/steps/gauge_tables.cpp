@@ -4,6 +4,8 @@
 
 #include "files/vectors/csv.hpp"
 
+#include "place/seam.hpp"
+
 namespace terrain {
 namespace {
 
@@ -43,6 +45,8 @@ Attributes GivenColumns::after(Attributes findings, Gauge const& gauge) const {
 Attributes findings_of(Catchment const& catchment, Gauges const& gauges, Routed const& routed, Inputs const& inputs) {
   Grid const& grid = inputs.main.grid();
   Survey const& whole = catchment.whole;
+  Point const centroid = wrapped_onto({whole.sum_of_places.x / catchment.area, whole.sum_of_places.y / catchment.area},
+                                      inputs.main.grid());
   Point const place = grid.centre_of(catchment.outlet);
   Cell const in_file = grid.turned(catchment.outlet);
   double const none = missing<double>;
@@ -66,8 +70,8 @@ Attributes findings_of(Catchment const& catchment, Gauges const& gauges, Routed 
       {"mean_slope", whole.sum_of_slopes / whole.area_with_heights},
       {"mean_height", routed.dem ? routed.dem->height_of(whole.sum_of_heights / whole.area_with_heights) : none},
       {"relief", routed.dem ? (whole.highest - whole.lowest) * routed.dem->rise_per_value() : none},
-      {"centroid_x", whole.sum_of_places.x / catchment.area},
-      {"centroid_y", whole.sum_of_places.y / catchment.area}};
+      {"centroid_x", centroid.x},
+      {"centroid_y", centroid.y}};
   if (double const area = catchment.gauge.reported_area; gauges.has_reported_areas)
     attributes.emplace_back("reported_km2", area > 0 ? area / 1e6 : none);
   if (inputs.weights) attributes.emplace_back("weight", catchment.weight);

@@ -20,6 +20,7 @@ std::vector<std::string> LayerFiles::choose(std::vector<std::string> const& name
     for (auto const ending : kind.endings) {
       if (!ending.empty()) files.push_back(text(kind.name, ending));
     }
+    if (names.empty() && kind.name == "flow_angle" && arguments.flow.name != "dinf") continue;
     if (kind.needs_heights && !inputs.has_heights()) {
       if (!are_optional) fail("the layer ", kind.name, " needs heights; give a DEM beside --directions");
       left_out += text(left_out.empty() ? "" : ", ", kind.name);

@@ -10,7 +10,8 @@ namespace {
 /// many cells east and south.
 Point way_to_edge(Cell outlet, Directions const& directions) {
   auto const* const exit = std::ranges::find_if(straight_ways_first, [&](int way) {
-    return !directions.holds(step_from(outlet, way)) || directions[step_from(outlet, way)] == no_data_direction;
+    Cell const next = directions.wrapped(step_from(outlet, way));
+    return !directions.holds(next) || directions[next] == no_data_direction;
   });
   Cell const step = step_from({}, exit != std::end(straight_ways_first) ? *exit : straight_ways_first[0]);
   return {static_cast<double>(step.column) / 2, static_cast<double>(step.row) / 2};

@@ -4,6 +4,7 @@
 
 #include "compute/lakes.hpp"
 #include "compute/layers.hpp"
+#include "place/seam.hpp"
 
 namespace terrain {
 namespace {
@@ -119,7 +120,7 @@ std::vector<Placed> place_gauges(std::vector<Gauge> const& gauges, Routed& route
   }
   routed.filled = {};
   for (Placed& placed : all) {
-    Point const offset = offset_of(placed.gauge.given, placed.outlet, grid);
+    Point const offset = offset_of(placed.gauge.given, nearest_image(placed.outlet, placed.gauge.cell, grid), grid);
     if (placed.outlet != placed.gauge.cell)
       placed.moved_metres = ground.shape_of(placed.outlet).length(offset.y, offset.x);
   }

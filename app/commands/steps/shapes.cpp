@@ -28,10 +28,12 @@ std::unique_ptr<OGRLineString> line_between(Cell from, Cell to, Directions const
   std::vector<OGRRawPoint> points;
   auto const add = [&](Cell cell) { points.emplace_back(grid.centre_of(cell).x, grid.centre_of(cell).y); };
   int heading = no_flow_direction;
+  Cell drawn = from;  // runs on past an edge that wraps, so that the line stays whole
   for (Cell cell = from; cell != to; cell = receiver_of(directions, cell)) {
-    if (directions[cell] != std::exchange(heading, directions[cell])) add(cell);
+    if (directions[cell] != std::exchange(heading, directions[cell])) add(drawn);
+    drawn = step_from(drawn, heading);
   }
-  if (from != to) add(to);
+  if (from != to) add(drawn);
   auto line = std::make_unique<OGRLineString>();
   line->setPoints(static_cast<int>(points.size()), points.data());
   return line;

@@ -11,13 +11,28 @@
 namespace terrain {
 namespace {
 
-Totals accumulate(Kernels& kernels, Directions const& directions, Inputs const& inputs, Report& report) {
+Raster<double> read_shares(Inputs const& inputs, Directions const& directions, Report& report) {
+  if (!inputs.kept) return tabulated<double>(directions, [&](Cell) { return inputs.kept_everywhere.value_or(1); });
+  Raster<double> shares = read_quantities(*inputs.kept, report);
+  for (Cell cell; cell.row < shares.rows(); ++cell.row) {
+    for (cell.column = 0; cell.column < shares.columns(); ++cell.column) {
+      if (directions[cell] == no_data_direction || (shares[cell] >= 0 && shares[cell] <= 1)) continue;
+      fail("--kept ", inputs.kept->name(), " has ", is_missing(shares[cell]) ? "no value" : text(shares[cell]), " at ",
+           inputs.main.grid().place_of(cell), "; a share is from 0 to 1");
+    }
+  }
+  return shares;
+}
+
+Totals accumulate(Kernels& kernels, Directions const& directions, Inputs const& inputs, Sum const& sum,
+                  Report& report) {
   Raster<double> quantities;
   if (inputs.weights) {
     report.progress().begin("read", "weights");
     quantities = read_weights(inputs, directions, report);
   }
   report.progress().begin("accumulate");
+  if (sum) return sum(inputs.weights ? std::move(quantities) : tabulated<double>(directions, [](Cell) { return 1; }));
   return inputs.weights ? kernels.sum_weights(directions, std::move(quantities)) : kernels.count_cells(directions);
 }
 
@@ -72,10 +87,15 @@ Peak peak_of(Rows const& rows, Grid const& grid) {
 }
 
 Totals write_accumulation(Outputs const& outputs, Inputs const& inputs, Kernels& kernels, Directions const& directions,
-                          Report& report) {
+                          Report& report, Sum sum) {
   Grid const& grid = inputs.main.grid();
   auto const& weights = inputs.weights;
-  Totals totals = accumulate(kernels, directions, inputs, report);
+  if (inputs.has_losses()) {
+    sum = [&](Raster<double> own) {
+      return sum_with_losses(directions, std::move(own), read_shares(inputs, directions, report), grid);
+    };
+  }
+  Totals totals = accumulate(kernels, directions, inputs, sum, report);
   Rows const rows = rows_of(totals, directions);
   // A count is never 0, but a sum can be anything.
   Storage const storage{.type = std::holds_alternative<Raster<double>>(totals) ? GDT_Float64 : GDT_UInt32,
@@ -95,8 +115,9 @@ Totals write_accumulation(Outputs const& outputs, Inputs const& inputs, Kernels&
   return totals;
 }
 
-int accumulation_bytes_per_cell(Grid const& grid, std::optional<Input> const& weights) {
-  return weights || grid.cells() > std::numeric_limits<std::uint32_t>::max() ? 8 : 4;
+int accumulation_bytes_per_cell(Inputs const& inputs) {
+  if (inputs.has_losses()) return 8 + losses_bytes_per_cell;
+  return inputs.weights || inputs.main.grid().cells() > std::numeric_limits<std::uint32_t>::max() ? 8 : 4;
 }
 
 }  // namespace terrain

@@ -21,14 +21,18 @@ struct Peak {
 /// The largest value of a layer, at the first cell that has it.
 Peak peak_of(Rows const& rows, Grid const& grid);
 
-/// Accumulates cells, or the raster of --weights, writes accumulation.tif, and reports its largest value.
-/// This is `accumulation_steps` steps of the progress.
+/// Turns weights into their totals.
+using Sum = std::function<Raster<double>(Raster<double>)>;
+
+/// Accumulates cells, or the raster of --weights, writes accumulation.tif, and reports its largest value. Unless `sum`
+/// is given, that is along the directions, with the losses of --kept. This is `accumulation_steps` steps of the
+/// progress.
 Totals write_accumulation(Outputs const& outputs, Inputs const& inputs, Kernels& kernels, Directions const& directions,
-                          Report& report);
+                          Report& report, Sum sum = {});
 
 inline int accumulation_steps(std::optional<Input> const& weights) { return weights ? 3 : 2; }
 
 /// The most that `write_accumulation` holds for each cell.
-int accumulation_bytes_per_cell(Grid const& grid, std::optional<Input> const& weights);
+int accumulation_bytes_per_cell(Inputs const& inputs);
 
 }  // namespace terrain

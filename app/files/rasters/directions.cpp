@@ -7,6 +7,7 @@
 #include "files/rasters/esri_dialects.hpp"
 #include "files/rasters/read.hpp"
 #include "files/rasters/write.hpp"
+#include "place/seam.hpp"
 
 namespace terrain {
 namespace {
@@ -151,6 +152,7 @@ Directions read_directions(Input const& input, std::string const& encoding,
     Cell const cell{error.cell.row, error.cell.column};
     refuse_code(input, codes[cell], cell, encoding);
   }
+  directions.wrap = input.grid().wrap;
   if (hides_outlets) restore_outlets(input, codes, directions);
   mirror(directions, mirroring);
   return directions;
@@ -170,6 +172,7 @@ void write_directions(Outputs const& outputs, Grid const& grid, Directions const
   format.storage.nodata = nodata;
   format.has_mask = codes(0, flow::no_flow - flow::no_data) == nodata;
   format.metadata[encoding_key] = encoding;
+  if (grid.wrap != Wrap::none) format.metadata[wrap_key] = wrap_names[static_cast<std::size_t>(grid.wrap)];
   format.description = text("D8 flow directions, in the codes of ", encoding);
   format.holds_codes = true;
   // The colours go round with the compass.

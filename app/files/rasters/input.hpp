@@ -15,6 +15,7 @@ namespace terrain {
 inline constexpr char const* encoding_key = "THALWEG_ENCODING";
 inline constexpr char const* steps_key = "THALWEG_STEPS";
 inline constexpr char const* content_key = "THALWEG_CONTENT";
+inline constexpr char const* wrap_key = "THALWEG_WRAP";
 
 /// What a raster is read as.
 enum class Role { heights, directions, quantities, mask };
@@ -50,6 +51,8 @@ class Input {
   /// The same with its own word on nodata. If it lies elsewhere, the message ends with the `advice`.
   [[nodiscard]] Input beside(std::string const& flag, Source source, Role role, std::string const& advice,
                              Report& report) const;
+
+  void join_edges(Wrap wrap) { grid_.wrap = wrap; }
 
   /// From now on, it is only the cells from `first` up to `end`.
   void crop(Cell first, Cell end);

@@ -188,6 +188,10 @@ Format holding(char const* content, Storage const& storage) {
   return {.storage = storage, .metadata = {{content_key, content}}, .description = content};
 }
 
+Format flow_angle_format() {
+  return holding("flow angle, anticlockwise from east", {.type = GDT_Float32, .nodata = -9999, .unit = "rad"});
+}
+
 Format holding_labels(char const* content) {
   Format format = holding(content, {.type = GDT_Int32, .nodata = 0});
   format.holds_codes = true;

@@ -29,6 +29,8 @@ Format holding(char const* content, Storage const& storage);
 /// The same for numbers that name something, from 1.
 Format holding_labels(char const* content);
 
+Format flow_angle_format();
+
 /// The most memory that `write_raster` takes.
 double writing_bytes(Grid const& grid);
 

@@ -21,8 +21,8 @@ void accumulate(Exec const& exec, Directions const& directions, Totals const& to
   detail::ProfilingRegion const region("thalweg::flow::accumulate");
   detail::require_valid_apart<Exec>(call, "directions", directions, "totals", totals, options);
   detail::require_countable<ValueOf<Totals>>(call, directions.size());
-  detail::count_upstream<detail::natural_mode<Exec>>(exec, detail::input_grid_of(directions), detail::grid_of(totals),
-                                                     workspace);
+  detail::count_upstream<detail::natural_mode<Exec>>(exec, detail::input_grid_of(directions, options.wrap),
+                                                     detail::grid_of(totals), workspace);
 }
 
 /// Sums the weights of the cells that drain through each cell, in double. A NaN weight is 0; `nodata` is a height,
@@ -41,7 +41,7 @@ void accumulate(Exec const& exec, Directions const& directions, Weights const& w
   detail::require_same_shape(call, "weights", weights, "directions", directions);
   detail::require_distinct(call, "directions", directions, "totals", totals);
   detail::require_distinct_or_identical(call, "weights", weights, "totals", totals);
-  detail::sum_upstream<detail::natural_mode<Exec>>(exec, detail::input_grid_of(directions),
+  detail::sum_upstream<detail::natural_mode<Exec>>(exec, detail::input_grid_of(directions, options.wrap),
                                                    detail::input_grid_of(weights), detail::grid_of(totals), workspace);
 }
 

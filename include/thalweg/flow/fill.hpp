@@ -17,9 +17,8 @@ Drainage fill(Exec const& exec, Grid<Height const> const& given, Grid<Height> co
   if (given.cells() == 0) return {};
   Frame const frame = Frame::suiting(given);
   auto const heights = frame(given);
-  auto stages = carve(exec, workspace, [&](Arena& arena) {
-    return FillStages<Height, M>::take(exec, arena, heights.rows, heights.columns);
-  });
+  auto stages =
+      carve(exec, workspace, [&](Arena& arena) { return FillStages<Height, M>::take(exec, arena, heights.shape()); });
   auto const found =
       stages.map_basins(exec, heights, Nodata<Height>::from(options.nodata), OutletRule::from(options, frame));
   stages.graph.solve(exec, found.passes, found.nodes);
@@ -39,8 +38,8 @@ Drainage fill(Exec const& exec, Heights const& heights, Filled const& filled, Op
   detail::ProfilingRegion const region("thalweg::flow::fill");
   detail::require_valid_call<Exec>("flow::fill", "heights", heights, "filled", filled, options);
   detail::require_distinct_or_identical("flow::fill", "heights", heights, "filled", filled);
-  return detail::fill<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights), detail::grid_of(filled),
-                                                  options, workspace);
+  return detail::fill<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights, options.wrap),
+                                                  detail::grid_of(filled), options, workspace);
 }
 
 }  // namespace thalweg::flow

@@ -14,6 +14,8 @@ namespace detail {
 struct MaskAccess;
 }
 
+using thalweg::Wrap;
+
 /// A cell's width (west to east) and height (north to south) on the ground.
 struct CellSize {
   double dx = 1;
@@ -56,6 +58,8 @@ struct Options {
   bool nodata_is_wall = false;
   /// If given, its valid cells are the only outlets.
   Mask<typename Space::memory_space> outlets{};
+  /// Flow crosses these edges, and their cells are no outlets.
+  Wrap wrap = Wrap::none;
 };
 
 namespace detail {

@@ -37,8 +37,8 @@ class ReceiverRule {
   ReceiverRule(char const* call, Heights const& heights, Options<Space> const& options) : heights_(heights) {
     detail::require_valid_options<Exec>(call, "heights", heights, options);
     if (!options.row_cell_sizes.empty()) row_spacings_ = {Exec(), "thalweg::flow::row_spacings", heights.extent(0)};
-    one_cell_ = detail::OneCell(
-        detail::make_descent(call, Exec(), detail::input_grid_of(heights), options, row_spacings_.data()));
+    one_cell_ = detail::OneCell(detail::make_descent(call, Exec(), detail::input_grid_of(heights, options.wrap),
+                                                     options, row_spacings_.data()));
   }
 
   Heights heights_;  // with row_spacings_, owns what one_cell_ points at
@@ -108,8 +108,8 @@ void receivers(Exec const& exec, Heights const& heights, Directions const& direc
                Options<Space> const& options = {}, Scratch&& workspace = {}) {
   detail::ProfilingRegion const region("thalweg::flow::receivers");
   detail::require_valid_apart<Exec>("flow::receivers", "heights", heights, "directions", directions, options);
-  detail::receivers<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights), detail::grid_of(directions),
-                                                options, workspace);
+  detail::receivers<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights, options.wrap),
+                                                detail::grid_of(directions), options, workspace);
 }
 
 }  // namespace thalweg::flow

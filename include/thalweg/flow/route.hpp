@@ -17,7 +17,7 @@ Drainage route(Exec const& exec, Grid<Height const> const& given, Grid<Direction
   Frame const frame = Frame::suiting(given);
   auto const heights = frame(given);
   auto const stages = carve(exec, workspace, [&](Arena& arena) {
-    return RouteStages<Height, M>::take(exec, arena, heights.rows, heights.columns, options.row_cell_sizes.size());
+    return RouteStages<Height, M>::take(exec, arena, heights.shape(), options.row_cell_sizes.size());
   });
   find_receivers<M>(exec, make_descent("flow::route", exec, given, options, stages.row_spacings), directions);
   stages.flood_flats(exec, heights, frame(directions), frame, OutletRule::from(options, frame));
@@ -35,8 +35,8 @@ Drainage route(Exec const& exec, Heights const& heights, Directions const& direc
                Options<Space> const& options = {}, Scratch&& workspace = {}) {
   detail::ProfilingRegion const region("thalweg::flow::route");
   detail::require_valid_apart<Exec>("flow::route", "heights", heights, "directions", directions, options);
-  return detail::route<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights), detail::grid_of(directions),
-                                                   options, workspace);
+  return detail::route<detail::natural_mode<Exec>>(exec, detail::input_grid_of(heights, options.wrap),
+                                                   detail::grid_of(directions, options.wrap), options, workspace);
 }
 
 }  // namespace thalweg::flow

@@ -19,8 +19,8 @@ std::int64_t basins(Exec const& exec, Directions const& directions, Labels const
   ProfilingRegion const region("thalweg::flow::basins");
   require_valid_apart<Exec>(call, "directions", directions, "labels", labels, options);
 
-  auto const given = input_grid_of(directions);
-  auto const results = unsigned_grid_of(labels);
+  auto const given = input_grid_of(directions, options.wrap);
+  auto const results = unsigned_grid_of(labels, options.wrap);
   auto const [numbering, steps] = carve(exec, workspace, [&](Arena& arena) {
     std::size_t const marks = measure_scratch([&](Arena& own) { take_grid<char>(own, results); });
     return std::pair{Numbering::take(arena, results),
@@ -47,7 +47,7 @@ void watersheds(Exec const& exec, Directions const& directions, Cells const& poi
   require_reachable<Exec, Cells>();
   require_room<ValueOf<Labels>>(call, points.extent(0), "points", "labels");
 
-  auto const flow = flow_along(call, exec, input_grid_of(directions), workspace);
+  auto const flow = flow_along(call, exec, input_grid_of(directions, options.wrap), workspace);
   Seeds const seeds{points_of<Cell const>(points), unsigned_grid_of(labels)};
   require_on_grid(call, exec, seeds.points, flow.directions, workspace);
   map_cells(exec, "thalweg::flow::watersheds::clear", seeds.labels, Unlabelled{});

@@ -19,7 +19,7 @@ void combine_downstream(Exec const& exec, Directions const& directions, Values c
   constexpr char const* call = "flow::combine_downstream";
   ProfilingRegion const region("thalweg::flow::combine_downstream");
   require_valid_operation<Exec>(call, directions, values, operation, results, options);
-  flow_along(call, exec, input_grid_of(directions), workspace)
+  flow_along(call, exec, input_grid_of(directions, options.wrap), workspace)
       .downstream(input_grid_of(values), Closed<Value, Operation>{operation}, grid_of(results), Value{});
 }
 
@@ -34,7 +34,7 @@ void carry_upstream(Exec const& exec, Directions const& directions, Values const
   constexpr char const* call = "flow::carry_upstream";
   ProfilingRegion const region("thalweg::flow::carry_upstream");
   require_valid_operation<Exec>(call, directions, values, operation, results, options);
-  flow_along(call, exec, input_grid_of(directions), workspace)
+  flow_along(call, exec, input_grid_of(directions, options.wrap), workspace)
       .upstream(input_grid_of(values), Closed<Value, Operation>{operation}, grid_of(results), Value{});
 }
 

@@ -28,7 +28,7 @@ void height_above_stream(Exec const& exec, Directions const& directions, Streams
   auto const levels = grid_of(above);
   map_cells(exec, "thalweg::flow::hand::streams", levels,
             StreamHeight<Height, Real>{surface, unsigned_grid_of(streams).read_only()});
-  flow_along(call, exec, input_grid_of(directions), workspace)
+  flow_along(call, exec, input_grid_of(directions, options.wrap), workspace)
       .upstream(levels.read_only(), FirstNumber{}, levels, not_a_number<Real>);
   map_cells(exec, "thalweg::flow::hand::subtract", levels, HeightAbove<Height, Real>{surface, levels.read_only()});
 }

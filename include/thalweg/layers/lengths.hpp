@@ -16,7 +16,7 @@ void length_to_outlet(Exec const& exec, Directions const& directions, Lengths co
   constexpr char const* call = "flow::length_to_outlet";
   ProfilingRegion const region("thalweg::flow::length_to_outlet");
   require_valid_lengths<Exec>(call, directions, lengths, options);
-  sum_steps(flow_along(call, exec, input_grid_of(directions), workspace), grid_of(lengths), options);
+  sum_steps(flow_along(call, exec, input_grid_of(directions, options.wrap), workspace), grid_of(lengths), options);
 }
 
 /// The length of the longest path that leads to each cell; 0 where none does.
@@ -30,7 +30,7 @@ void longest_path(Exec const& exec, Directions const& directions, Lengths const&
   require_valid_lengths<Exec>(call, directions, lengths, options);
 
   // It starts at the cell upstream that is farthest from the outlet.
-  auto const flow = flow_along(call, exec, input_grid_of(directions), workspace);
+  auto const flow = flow_along(call, exec, input_grid_of(directions, options.wrap), workspace);
   auto const results = grid_of(lengths);
   sum_steps(flow, results, options);
   flow.template downstream<StoreExcess>(results.read_only(), Larger{}, results, 0.0);

@@ -20,7 +20,7 @@ void chi(Exec const& exec, Directions const& directions, Areas const& areas, dou
   require_valid_apart<Exec>(call, "areas", areas, "chis", chis, options);
   require_concavity(call, theta);
 
-  auto const flow = flow_along(call, exec, input_grid_of(directions), workspace);
+  auto const flow = flow_along(call, exec, input_grid_of(directions, options.wrap), workspace);
   auto const results = grid_of(chis);
   measure_steps(flow, results, options);
   map_cells(exec, "thalweg::flow::chi::weigh", results,
@@ -42,8 +42,8 @@ void smooth_profiles(Exec const& exec, Directions const& directions, Streams con
   require_valid_apart<Exec>(call, "streams", streams, "profiles", profiles, options);
   require_valid_apart<Exec>(call, "heights", heights, "profiles", profiles, options);
 
-  auto const given = input_grid_of(directions);
-  auto const results = grid_of(profiles);
+  auto const given = input_grid_of(directions, options.wrap);
+  auto const results = grid_of(profiles, options.wrap);
   measure_steps(flow_along(call, exec, given, workspace), results, options);
   tilt_stretches(
       call, exec,
@@ -65,12 +65,13 @@ void ksn(Exec const& exec, Directions const& directions, Heights const& heights,
   require_valid_apart<Exec>(call, "heights", heights, "steepness", steepness, options);
   require_valid_apart<Exec>(call, "areas", areas, "steepness", steepness, options);
   require_concavity(call, theta);
-  map_cells(exec, "thalweg::flow::ksn", grid_of(steepness),
-            NormalisedSlope<ValueOf<Directions>, Height, ValueOf<Areas>>{
-                {input_grid_of(directions), {input_grid_of(heights), Nodata<Height>::from(options.nodata)}},
-                input_grid_of(areas),
-                theta,
-                RowSizes::from(exec, options, workspace)});
+  map_cells(
+      exec, "thalweg::flow::ksn", grid_of(steepness),
+      NormalisedSlope<ValueOf<Directions>, Height, ValueOf<Areas>>{
+          {input_grid_of(directions, options.wrap), {input_grid_of(heights), Nodata<Height>::from(options.nodata)}},
+          input_grid_of(areas),
+          theta,
+          RowSizes::from(exec, options, workspace)});
 }
 
 }  // namespace thalweg::flow

@@ -15,7 +15,7 @@ void slope(Exec const& exec, Heights const& heights, Slopes const& slopes, Optio
   ProfilingRegion const region("thalweg::flow::slope");
   require_valid_apart<Exec>("flow::slope", "heights", heights, "slopes", slopes, options);
   map_cells(exec, "thalweg::flow::slope", grid_of(slopes),
-            HornSlope<Height>{{input_grid_of(heights), Nodata<Height>::from(options.nodata)},
+            HornSlope<Height>{{input_grid_of(heights, options.wrap), Nodata<Height>::from(options.nodata)},
                               RowSizes::from(exec, options, workspace)});
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // Moves points onto rivers. A `radius` covers the cells at most so many rows and columns away. Among equals the
-// nearest on the ground wins, and then the first, row by row.
+// nearest on the ground wins, and then the first from the north-west of the point.
 
 #include "detail/snapping.hpp"
 
@@ -16,7 +16,8 @@ void snap_to_largest(Exec const& exec, Totals const& totals, Cells const& points
   detail::ProfilingRegion const region("thalweg::flow::snap_to_largest");
   detail::require_reachable<Exec, Totals>();
   detail::require_valid_options<Exec>(call, "totals", totals, options);
-  detail::snap(call, exec, detail::input_grid_of(totals), points, {.cells = radius}, snapped, options, workspace);
+  detail::snap(call, exec, detail::input_grid_of(totals, options.wrap), points, {.cells = radius}, snapped, options,
+               workspace);
 }
 
 /// Moves each point to the nearest stream cell around it; it stays if there is none. `snapped` may be `points` itself.
@@ -28,8 +29,8 @@ void snap_to_stream(Exec const& exec, Streams const& streams, Cells const& point
   detail::ProfilingRegion const region("thalweg::flow::snap_to_stream");
   detail::require_reachable<Exec, Streams>();
   detail::require_valid_options<Exec>(call, "streams", streams, options);
-  detail::snap(call, exec, detail::unsigned_grid_of(streams).read_only(), points, {.cells = radius, .least_area = 1},
-               snapped, options, workspace);
+  detail::snap(call, exec, detail::unsigned_grid_of(streams, options.wrap).read_only(), points,
+               {.cells = radius, .least_area = 1}, snapped, options, workspace);
 }
 
 /// Moves each gauge to the cell within reach that best matches its reported area. One that has none goes to the
@@ -42,7 +43,7 @@ void snap_gauges(Exec const& exec, Areas const& areas, Gauges const& gauges, Sna
   detail::ProfilingRegion const region("thalweg::flow::snap_gauges");
   detail::require_reachable<Exec, Areas>();
   detail::require_valid_options<Exec>(call, "areas", areas, options);
-  detail::snap(call, exec, detail::input_grid_of(areas), gauges, reach, snapped, options, workspace);
+  detail::snap(call, exec, detail::input_grid_of(areas, options.wrap), gauges, reach, snapped, options, workspace);
 }
 
 }  // namespace thalweg::flow

@@ -35,12 +35,12 @@ std::int64_t links(Exec const& exec, Directions const& directions, Streams const
   using namespace detail;
   constexpr char const* call = "flow::links";
   ProfilingRegion const region("thalweg::flow::links");
-  auto const results = unsigned_grid_of(labels);
+  auto const results = unsigned_grid_of(labels, options.wrap);
   auto const scratch =
       prepare_network(call, exec, directions, streams, "labels", labels, options, workspace, [&](Arena& arena) {
         return NetworkScratch::take(arena, results, upstream_bytes<ValueOf<Labels>>(exec, results));
       });
-  Network const network = scratch.network.read_only();
+  StreamGrid const network = scratch.network.read_only();
   std::int64_t const count = number_links(exec, scratch);
   require_room<ValueOf<Labels>>(call, count, "links", "labels");
   label_upstream(flow_along(call, exec, network, scratch.steps), scratch.numbering, results);
@@ -65,12 +65,12 @@ void shreve_order(Exec const& exec, Directions const& directions, Streams const&
   using namespace detail;
   constexpr char const* call = "flow::shreve_order";
   ProfilingRegion const region("thalweg::flow::shreve_order");
-  auto const results = unsigned_grid_of(orders);
+  auto const results = unsigned_grid_of(orders, options.wrap);
   auto const scratch =
       prepare_network(call, exec, directions, streams, "orders", orders, options, workspace, [&](Arena& arena) {
         return NetworkScratch::take(arena, results, downstream_bytes<ValueOf<Orders>>(exec, results));
       });
-  Network const network = scratch.network.read_only();
+  StreamGrid const network = scratch.network.read_only();
   if (std::cmp_greater(network.cells(), std::numeric_limits<ValueOf<Orders>>::max() + 0ULL)) {
     require_room<ValueOf<Orders>>(call,
                                   number_cells(exec, scratch.steps, scratch.numbering, network, StartsStream{network}),

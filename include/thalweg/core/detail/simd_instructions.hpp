@@ -34,7 +34,7 @@ template <class Real, class Reals>
 #elif defined(THALWEG_DETAIL_X86) && defined(__AVX512F__)
   constexpr int present_rounding = 4;
   if constexpr (std::is_same_v<Real, float>) {
-    return __builtin_ia32_vfmaddps512_mask(a, b, c, 0xFFFF, present_rounding);
+    return __builtin_ia32_vfmaddps512_mask(a, b, c, -1, present_rounding);
   } else {
     return __builtin_ia32_vfmaddpd512_mask(a, b, c, 0xFF, present_rounding);
   }

@@ -24,6 +24,10 @@ void require_valid_options(char const* call, char const* name, View const& grid,
                 "thalweg: these Options are for another space; use flow::Options<YourExecutionSpace>");
   require_ieee_arithmetic<Exec>();
   require_within_limits(call, grid.extent(0), grid.extent(1));
+  if (options.wrap > Wrap::both) refuse(call, "no Wrap has the number ", static_cast<int>(options.wrap));
+  if (options.wrap != Wrap::none && greater(grid.extent(0), grid.extent(1)) > max_wrapping_side) {
+    refuse(call, name, " is ", shape_of(grid), "; a grid that wraps has at most ", max_wrapping_side, " a side");
+  }
   if (options.row_cell_sizes.empty()) {
     require_usable(call, options.cell_size);
   } else if (options.row_cell_sizes.size() != grid.extent(0)) {

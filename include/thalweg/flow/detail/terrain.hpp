@@ -70,7 +70,9 @@ struct OutletRule {
 
   template <class Space>
   static OutletRule from(Options<Space> const& options, Frame frame) {
-    if (options.outlets) return {frame(MaskAccess::marks(options.outlets))};
+    auto marks = MaskAccess::marks(options.outlets);
+    marks.wrap = options.wrap;
+    if (options.outlets) return {frame(marks)};
     return {{}, trait::opening, options.nodata_is_wall ? std::uint8_t{0} : trait::opening};
   }
 

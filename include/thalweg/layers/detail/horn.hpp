@@ -29,9 +29,9 @@ struct HornSlope {
     double z[9];
     bool is_whole = true;
     unroll<9>([&](auto k) {
-      int const row = cell.row + k / 3 - 1;
-      int const column = cell.column + k % 3 - 1;
-      z[k] = IsInner || surface.heights.contains(row, column) ? surface(row, column) : not_a_number<double>;
+      int row = cell.row + k / 3 - 1;
+      int column = cell.column + k % 3 - 1;
+      z[k] = IsInner || surface.heights.wrap_onto(row, column) ? surface(row, column) : not_a_number<double>;
       is_whole &= !is_nan(z[k]);
     });
     if (is_nan(z[4])) return {not_a_number<double>, not_a_number<double>};

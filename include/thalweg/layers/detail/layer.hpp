@@ -25,13 +25,13 @@ void require_room(char const* call, Count count, char const* things, char const*
 
 /// The same cells as unsigned integers, so that both signs share their kernels.
 template <class View>
-auto unsigned_grid_of(View const& view) {
+auto unsigned_grid_of(View const& view, Wrap wrap = Wrap::none) {
   using Value = std::conditional_t<sizeof(ValueOf<View>) == 1, std::uint8_t, ValueOf<View>>;
   using Unsigned = std::make_unsigned_t<Value>;
   using Element = std::conditional_t<std::is_const_v<typename View::value_type>, Unsigned const, Unsigned>;
   auto const grid = grid_of(view);
-  return Grid<Element>{reinterpret_cast<Element*>(grid.data), grid.row_stride, grid.column_stride, grid.rows,
-                       grid.columns};
+  return Grid<Element>{
+      reinterpret_cast<Element*>(grid.data), grid.row_stride, grid.column_stride, grid.rows, grid.columns, wrap};
 }
 
 template <bool IsInner, class Direction>
@@ -105,8 +105,7 @@ template <class Value, class Exec, class Model>
 std::size_t upstream_bytes(Exec const& exec, Grid<Model> const& model) {
   auto const grid = Frame::suiting(model)(model);
   using Sweep = UpstreamSweep<natural_mode<Exec>, std::int8_t, Value, Plus>;
-  return measure_scratch(
-      [&](Arena& arena) { take_upstream_scratch<Sweep>(exec, arena, grid.rows, grid.columns, Plus{}); });
+  return measure_scratch([&](Arena& arena) { take_upstream_scratch<Sweep>(exec, arena, grid.shape(), Plus{}); });
 }
 
 }  // namespace thalweg::flow::detail

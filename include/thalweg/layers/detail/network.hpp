@@ -8,7 +8,7 @@
 
 namespace thalweg::flow::detail {
 
-using Network = Grid<std::int8_t const>;
+using StreamGrid = Grid<std::int8_t const>;
 
 template <class Direction>
 struct KeepStreams {
@@ -51,7 +51,7 @@ struct NetworkScratch {
 };
 
 struct StartsStream {
-  Network network;
+  StreamGrid network;
 
   template <bool IsInner>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(Around<IsInner> const& cell) const {
@@ -61,7 +61,7 @@ struct StartsStream {
 };
 
 struct DropConfluences {
-  Network network;
+  StreamGrid network;
 
   template <bool IsInner>
   KOKKOS_FORCEINLINE_FUNCTION std::int8_t operator()(Around<IsInner> const& cell) const {
@@ -73,7 +73,7 @@ struct DropConfluences {
 /// Numbers the last cell of each link, and returns their count.
 template <class Exec>
 std::int64_t number_links(Exec const& exec, NetworkScratch const& scratch) {
-  Network const network = scratch.network.read_only();
+  StreamGrid const network = scratch.network.read_only();
   Arena arena = scratch.steps;
   auto const without_confluences = take_grid<std::int8_t>(arena, network);
   map_cells(exec, "thalweg::flow::confluences", without_confluences, DropConfluences{network});

@@ -35,9 +35,9 @@ struct Bed {
   KOKKOS_FORCEINLINE_FUNCTION double drop(int row, int column) const {
     Direction const direction = directions(row, column);
     if (direction < 0 || direction > 7 || is_nan(surface(row, column))) return not_a_number<double>;
-    int const next_row = row + row_step(static_cast<int>(direction));
-    int const next_column = column + column_step(static_cast<int>(direction));
-    bool const leads_on = directions.contains(next_row, next_column) && directions(next_row, next_column) != no_data;
+    int next_row = row + row_step(static_cast<int>(direction));
+    int next_column = column + column_step(static_cast<int>(direction));
+    bool const leads_on = directions.wrap_onto(next_row, next_column) && directions(next_row, next_column) != no_data;
     return leads_on ? surface(row, column) - surface(next_row, next_column) : not_a_number<double>;
   }
 };

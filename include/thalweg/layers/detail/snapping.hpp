@@ -43,21 +43,31 @@ struct SnapPoints {
     for (int cells = nearest_wins ? lesser(most, 1) : most;; cells += lesser(cells, most - cells)) {
       Best const best = search(gauge, from, cells, size);
       if (cells == most || (best.found && best.distance_squared <= cells * shorter * cells * shorter)) {
-        snapped[i] = {best.site.row, best.site.column};
+        snapped[i] = {wrapped(best.site.row, totals.rows), wrapped(best.site.column, totals.columns)};
         return;
       }
     }
   }
 
  private:
+  struct Stretch {
+    int first, last;
+  };
+
+  /// The rows or columns to search. They run on past an edge that wraps, at most half way round.
+  KOKKOS_FORCEINLINE_FUNCTION static Stretch around(int middle, int cells, int count, bool wraps) {
+    return {middle - lesser(cells, wraps ? count / 2 : middle),
+            middle + lesser(cells, wraps ? count / 2 : count - 1 - middle)};
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION Best search(Gauge gauge, LocalCell from, int cells, RowSizes::Size size) const {
     Best best{from};
     double const farthest = lesser(reach.distance, greater(cells, 1) * size.diagonal);
-    int const south = from.row + lesser(cells, totals.rows - 1 - from.row);
-    int const east = from.column + lesser(cells, totals.columns - 1 - from.column);
-    for (int row = greater(0, from.row - cells); row <= south; ++row) {
-      for (int column = greater(0, from.column - cells); column <= east; ++column) {
-        auto const total = static_cast<double>(totals(row, column));
+    Stretch const rows = around(from.row, cells, totals.rows, wraps_down(totals.wrap));
+    Stretch const columns = around(from.column, cells, totals.columns, wraps_across(totals.wrap));
+    for (int row = rows.first; row <= rows.last; ++row) {
+      for (int column = columns.first; column <= columns.last; ++column) {
+        auto const total = static_cast<double>(totals.at_wrapped(row, column));
         if (is_nan(total) || (reach.least_area > 0 && total < reach.least_area) || (gauge.area > 0 && total <= 0))
           continue;
         double cost = gauge.area > 0 ? fabs(log(total / gauge.area)) : reach.least_area > 0 ? 0 : -total;

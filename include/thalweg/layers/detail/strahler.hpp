@@ -13,7 +13,7 @@ namespace thalweg::flow::detail {
 
 /// Sets `next` for the links that end at the chosen cells of one word.
 struct JoinLinks {
-  Network network;
+  StreamGrid network;
   Numbering numbering;
   Grid<LinkForest::Id const> links;
   LinkForest::Id* next;
@@ -80,7 +80,7 @@ struct StrahlerByTiles {
   template <class Exec, class Model>
   static StrahlerByTiles take(Exec const& exec, Arena& arena, Grid<Model> const& model) {
     auto const grid = Frame::suiting(model)(model);
-    return {take_grid<std::int8_t>(arena, model), StrahlerSweep::take(exec, arena, {grid.rows, grid.columns})};
+    return {take_grid<std::int8_t>(arena, model), StrahlerSweep::take(exec, arena, {grid.shape()})};
   }
 
   template <class Exec, class Order>
@@ -97,7 +97,7 @@ using Strahler = std::conditional_t<M == Mode::solo, StrahlerByTiles, StrahlerBy
 template <Mode M, class Exec, class Directions, class Streams, class Orders, class Space, class Scratch>
 void find_strahler_orders(char const* call, Exec const& exec, Directions const& directions, Streams const& streams,
                           Orders const& orders, Options<Space> const& options, Workspace<Scratch>& workspace) {
-  auto const results = unsigned_grid_of(orders);
+  auto const results = unsigned_grid_of(orders, options.wrap);
   auto way = prepare_network(call, exec, directions, streams, "orders", orders, options, workspace,
                              [&](Arena& arena) { return Strahler<M>::take(exec, arena, results); });
   way.solve(call, exec, results);

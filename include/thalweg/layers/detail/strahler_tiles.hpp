@@ -69,7 +69,7 @@ struct StrahlerSweep {
     tiling.each_side(tile, [&](Side const& side, int) {
       for (int from = side.first_facing; from <= side.last_facing; ++from) {
         int const position = entry_position(side, from, heading_at(network, frame, tile, side, from, true));
-        local.inflows[local.inflow_count] = {static_cast<std::uint32_t>(side.facing + from),
+        local.inflows[local.inflow_count] = {static_cast<std::uint32_t>(side.slot_facing(from)),
                                              Tiles::at(side.row(position), side.column(position))};
         local.inflow_count += static_cast<int>(position >= 0);
       }

@@ -75,6 +75,11 @@ class Call : public GroupWork {
     if (!fits) refuse(name_, view_name, " is ", shape_of(view), ", the rectangle is ", own.rows, " x ", own.columns);
   }
 
+  template <class Space>
+  void require_no_wrap(flow::Options<Space> const& options) const {
+    if (options.wrap != Wrap::none) refuse(name_, "the option wrap does not work across ranks");
+  }
+
   /// Added to a cell's Frame key in this rank's rectangle, it gives its key in the whole grid.
   [[nodiscard]] std::uint64_t origin() const {
     return Frame{}.key(static_cast<int>(partition_->own.top), static_cast<int>(partition_->own.left));

@@ -31,7 +31,7 @@ struct PartFill {
   template <class Exec>
   static PartFill take(Exec const& exec, Arena& arena, int rows, int columns) {
     using Level = typename Map::Level;
-    auto const stages = flow::detail::FillStages<Height, M>::take(exec, arena, rows, columns, true);
+    auto const stages = flow::detail::FillStages<Height, M>::take(exec, arena, {rows, columns, true});
     std::int64_t const most = Rim{rows, columns}.own_count() + 1;
     return {stages,
             arena.take<Id>(most),

@@ -100,7 +100,7 @@ struct PartRoute {
 
   template <class Exec>
   static PartRoute take(Exec const& exec, Arena& arena, Rim rim, std::size_t row_cell_sizes) {
-    return {flow::detail::RouteStages<Height, M>::take(exec, arena, rim.rows, rim.columns, row_cell_sizes, true),
+    return {flow::detail::RouteStages<Height, M>::take(exec, arena, {rim.rows, rim.columns, true}, row_cell_sizes),
             arena.take<Height>(rim.own_count()), arena.take<Height>(rim.halo_count()),
             arena.take<std::uint8_t>(rim.own_count()), arena.take<std::uint8_t>(rim.halo_count())};
   }

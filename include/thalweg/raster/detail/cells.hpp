@@ -17,8 +17,12 @@ struct Around : LocalCell {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION T operator()(Grid<T const> const& grid, int down, int across,
                                            std::type_identity_t<T> beyond) const {
-    if (!IsInner && !grid.contains(row + down, column + across)) return beyond;
-    return (&grid(row, column))[down * grid.row_stride + across * grid.column_stride];
+    if constexpr (IsInner) {
+      return (&grid(row, column))[down * grid.row_stride + across * grid.column_stride];
+    } else {
+      LocalCell other{row + down, column + across};
+      return grid.wrap_onto(other.row, other.column) ? grid(other.row, other.column) : beyond;
+    }
   }
 };
 
@@ -121,12 +125,31 @@ void map_cells(Exec const& exec, char const* label, Grid<Result> const& results,
   launch(exec, label, lines.items(), MapCells<Rule, Result, LinesFor<Exec, Rule>>{rule, results, lines});
 }
 
-/// A scratch grid with the shape of `model`, and the same fast axis.
+/// A scratch grid with the shape and the edges of `model`, and the same fast axis.
 template <class T, class Model>
 Grid<T> take_grid(Arena& arena, Grid<Model> const& model) {
   bool const by_columns = Frame::suiting(model).transposed;
-  return {arena.take<T>(model.cells()), by_columns ? 1 : model.columns, by_columns ? model.rows : 1, model.rows,
-          model.columns};
+  return {arena.take<T>(model.cells()),
+          by_columns ? 1 : model.columns,
+          by_columns ? model.rows : 1,
+          model.rows,
+          model.columns,
+          model.wrap};
+}
+
+/// The same for kernels that roam across its lines: these lie a little further apart where they would otherwise crowd
+/// a few of a cache's sets. It takes at most 2% more.
+template <class T, class Model>
+Grid<T> take_padded_grid(Arena& arena, Grid<Model> const& model) {
+  bool const by_columns = Frame::suiting(model).transposed;
+  std::int64_t const length = by_columns ? model.rows : model.columns;
+  std::int64_t const pitch = length + (length >= 1024 && length % 64 == 0 ? 16 : 0);
+  return {arena.take<T>(pitch * (by_columns ? model.columns : model.rows)),
+          by_columns ? 1 : pitch,
+          by_columns ? pitch : 1,
+          model.rows,
+          model.columns,
+          model.wrap};
 }
 
 }  // namespace thalweg::detail

@@ -5,11 +5,13 @@
 
 #include "../../core/detail/arithmetic.hpp"
 #include "../../core/detail/errors.hpp"
+#include "../wrap.hpp"
 
 namespace thalweg::detail {
 
 inline constexpr std::int64_t max_side = (std::int64_t{1} << 31) - 65536;  // rows and columns are ints
 inline constexpr std::int64_t max_cells = std::int64_t{1} << 34;           // seam cells have 32-bit numbers
+inline constexpr std::int64_t max_wrapping_side = std::int64_t{1} << 26;   // an edge that wraps is a seam too
 
 // Directions 0 to 7 are W, NW, N, NE, E, SE, S, SW.
 
@@ -29,6 +31,21 @@ struct LocalCell {
   int column;
 };
 
+/// An index modulo `count`, from 0 to count - 1. It is for one that is at most a few counts beyond.
+KOKKOS_FORCEINLINE_FUNCTION constexpr int wrapped(int index, int count) {
+  while (index < 0) index += count;
+  while (index >= count) index -= count;
+  return index;
+}
+
+/// What a grid's scratch memory depends on.
+struct GridShape {
+  int rows = 0;
+  int columns = 0;
+  bool has_rim = false;  ///< whether it is part of a larger grid
+  Wrap wrap = Wrap::none;
+};
+
 /// A rank-2 View without its layout or ownership, so that one compiled kernel serves every layout. A stride may be
 /// negative, as in a reversed NumPy array.
 template <class T>
@@ -38,9 +55,24 @@ struct Grid {
   std::int64_t column_stride = 0;
   int rows = 0;
   int columns = 0;
+  Wrap wrap = Wrap::none;
 
   KOKKOS_FORCEINLINE_FUNCTION bool contains(int row, int column) const {
     return row >= 0 && row < rows && column >= 0 && column < columns;
+  }
+
+  /// Moves a cell that lies just beyond an edge that wraps to the one that it stands for. False if it is off the grid.
+  KOKKOS_FORCEINLINE_FUNCTION bool wrap_onto(int& row, int& column) const {
+    if (contains(row, column)) return true;
+    if (wraps_down(wrap)) row = wrapped(row, rows);
+    if (wraps_across(wrap)) column = wrapped(column, columns);
+    return contains(row, column);
+  }
+
+  /// The value of a cell that is known to be on the grid, or just beyond an edge that wraps.
+  KOKKOS_FORCEINLINE_FUNCTION T& at_wrapped(int row, int column) const {
+    if (wrap != Wrap::none) wrap_onto(row, column);
+    return (*this)(row, column);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION T& operator()(int row, int column) const {
@@ -52,7 +84,8 @@ struct Grid {
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t cells() const { return std::int64_t{rows} * columns; }
 
-  [[nodiscard]] Grid<T const> read_only() const { return {data, row_stride, column_stride, rows, columns}; }
+  [[nodiscard]] Grid<T const> read_only() const { return {data, row_stride, column_stride, rows, columns, wrap}; }
+  [[nodiscard]] GridShape shape() const { return {rows, columns, false, wrap}; }
 };
 
 inline void require_within_limits(char const* call, std::uint64_t rows, std::uint64_t columns) {
@@ -63,14 +96,18 @@ inline void require_within_limits(char const* call, std::uint64_t rows, std::uin
 }
 
 template <class View>
-Grid<typename View::value_type> grid_of(View const& view) {
-  return {view.data(), static_cast<std::int64_t>(view.stride(0)), static_cast<std::int64_t>(view.stride(1)),
-          static_cast<int>(view.extent(0)), static_cast<int>(view.extent(1))};
+Grid<typename View::value_type> grid_of(View const& view, Wrap wrap = Wrap::none) {
+  return {view.data(),
+          static_cast<std::int64_t>(view.stride(0)),
+          static_cast<std::int64_t>(view.stride(1)),
+          static_cast<int>(view.extent(0)),
+          static_cast<int>(view.extent(1)),
+          wrap};
 }
 
 template <class View>
-Grid<typename View::const_value_type> input_grid_of(View const& view) {
-  return grid_of(view).read_only();
+Grid<typename View::const_value_type> input_grid_of(View const& view, Wrap wrap = Wrap::none) {
+  return grid_of(view, wrap).read_only();
 }
 
 /// Kernels run along rows. They get a column-major or very narrow grid transposed; directions keep their
@@ -87,7 +124,8 @@ struct Frame {
 
   template <class T>
   Grid<T> operator()(Grid<T> const& grid) const {
-    return transposed ? Grid<T>{grid.data, grid.column_stride, grid.row_stride, grid.columns, grid.rows} : grid;
+    auto const turned = static_cast<Wrap>(int{wraps_down(grid.wrap)} + 2 * int{wraps_across(grid.wrap)});
+    return transposed ? Grid<T>{grid.data, grid.column_stride, grid.row_stride, grid.columns, grid.rows, turned} : grid;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION constexpr int down(int direction) const {

@@ -102,6 +102,9 @@ struct Atomics {
 #endif
   }
 
+  /// Orders this thread's earlier and later accesses, as every thread sees them.
+  KOKKOS_FORCEINLINE_FUNCTION static void publish() { Kokkos::memory_fence(); }
+
   /// Stores a value that many threads store. Only the first writes, so the cache line stays shared.
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static void announce(T* place, T value) {

@@ -37,6 +37,16 @@ using Downstream = By<M, Tiling<sizeof(Value) <= 4 ? 192 : 128, sizeof(Value) <=
 template <class Value, Mode M>
 using Upstream = By<M, Tiling<128, 128>, Tiling<rows_within(bytes_for_upstream, sizeof(Value) + 2), team_columns>>;
 
+using Outflows = Tiling<32, team_columns>;
+
+/// A CPU's cells are named by a byte for the row and one for the column. A GPU's walks only start in a tile.
+template <Mode M>
+using Spread = By<M, Tiling<256, 256>, Tiling<32, 32>>;
+
+/// The nodes at which a piece of a kept network is closed. One thread adds it up.
+template <Mode M>
+inline constexpr unsigned network_piece = M == Mode::solo ? 4096 : 24;
+
 /// Where the landscape's first walks start.
 template <Mode M>
 using Walk = By<M, Tiling<32, 256>, Tiling<32, team_columns>>;

@@ -25,11 +25,17 @@ struct Side {
   int line = 0;         ///< the side's row or column in the tile
   int outward = 0;      ///< +1 or -1: the step that crosses the seam
   bool on_rim = false;  ///< whether it faces the halo
+  int before = 0;       ///< where the seam closes on itself: what the slots that face positions -1 and `length` move by
+  int after = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION int row(int position) const { return horizontal ? line : position; }
   KOKKOS_FORCEINLINE_FUNCTION int column(int position) const { return horizontal ? position : line; }
   KOKKOS_FORCEINLINE_FUNCTION bool faces(int position) const {
     return position >= first_facing && position <= last_facing;
+  }
+  /// For a position that it faces.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t slot_facing(int position) const {
+    return facing + (position + (position < 0 ? before : position >= length ? after : 0));
   }
 };
 
@@ -41,19 +47,16 @@ struct SeamCell : LocalCell {
 
 /// A grid cut into tiles of Rows x Columns. Tiles learn of each other through slots: one for each cell on
 /// either bank of each seam, horizontal seams first. A cell in a tile's corner has two.
+/// Two edges that wrap are the banks of one more seam, which may lie between a tile and itself.
 /// If the grid is part of a larger one, its edges are seams too: the slots of its Rim follow the others.
 template <int Rows, int Columns>
-struct Tiling {
+struct Tiling : GridShape {
   static constexpr int tile_rows = Rows;
   static constexpr int tile_columns = Columns;
   static constexpr int longest_side = Rows > Columns ? Rows : Columns;
   // A tile's arrays have a halo of one cell.
   static constexpr int pitch = Columns + 2;
   static constexpr int area = (Rows + 2) * pitch;
-
-  int rows = 0;
-  int columns = 0;
-  bool has_rim = false;
 
   KOKKOS_FORCEINLINE_FUNCTION static constexpr int at(int row, int column) { return (row + 1) * pitch + column + 1; }
 
@@ -76,12 +79,18 @@ struct Tiling {
     return tile_at(number / tiles_across() * Rows, number % tiles_across() * Columns);
   }
 
+  /// The tile so many down and across from another, round the edges.
+  KOKKOS_FORCEINLINE_FUNCTION int index_beside(Tile const& tile, int down, int across) const {
+    return wrapped(tile.top / Rows + down, tiles_down()) * tiles_across() +
+           wrapped(tile.left / Columns + across, tiles_across());
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t horizontal_slots() const {
-    return 2 * std::int64_t{greater(tiles_down() - 1, 0)} * columns;
+    return 2 * std::int64_t{greater(tiles_down() - int{!wraps_down(wrap)}, 0)} * columns;
   }
   /// The slots between tiles.
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t inner_slots() const {
-    return horizontal_slots() + 2 * std::int64_t{greater(tiles_across() - 1, 0)} * rows;
+    return horizontal_slots() + 2 * std::int64_t{greater(tiles_across() - int{!wraps_across(wrap)}, 0)} * rows;
   }
   KOKKOS_FORCEINLINE_FUNCTION Rim rim() const { return {rows, columns}; }
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t first_halo_slot() const { return inner_slots() + rim().own_count(); }
@@ -94,18 +103,21 @@ struct Tiling {
     bool const far = number % 2 == 1;
     int const depth = horizontal ? tile.rows : tile.columns;
     int const seam_at = (horizontal ? tile.top : tile.left) + (far ? depth : 0);
-    bool const on_rim = seam_at == 0 || seam_at == (horizontal ? rows : columns);
+    bool const on_edge = seam_at == 0 || seam_at == (horizontal ? rows : columns);
+    bool const on_rim = on_edge && !(horizontal ? wraps_down(wrap) : wraps_across(wrap));
     if (on_rim && !has_rim) return {};
 
     int const start = horizontal ? tile.left : tile.top;
     int const length = horizontal ? tile.columns : tile.rows;
     int const seam_length = horizontal ? columns : rows;
-    int const seam = horizontal ? seam_at / Rows - 1 : seam_at / Columns - 1;
+    int const seam =
+        (horizontal ? ceil_div(on_edge ? rows : seam_at, Rows) : ceil_div(on_edge ? columns : seam_at, Columns)) - 1;
     std::int64_t const before = (horizontal ? 0 : horizontal_slots()) + 2 * std::int64_t{seam} * seam_length;
     std::int64_t const after = before + seam_length;
     std::int64_t const own = on_rim ? inner_slots() + rim().first_own(number) : far ? before : after;
     std::int64_t const facing = on_rim ? first_halo_slot() + rim().first_halo(number) : far ? after : before;
-    bool const has_corners = on_rim && !horizontal;
+    bool const is_closed = horizontal ? wraps_across(wrap) : wraps_down(wrap);
+    bool const has_corners = is_closed || (on_rim && !horizontal);
     return {length,
             own + start,
             facing + start,
@@ -114,7 +126,9 @@ struct Tiling {
             horizontal,
             far ? depth - 1 : 0,
             far ? 1 : -1,
-            on_rim};
+            on_rim,
+            is_closed && start == 0 ? seam_length : 0,
+            is_closed && start + length == seam_length ? -seam_length : 0};
   }
 
   /// For the slots between tiles.
@@ -124,7 +138,8 @@ struct Tiling {
     auto const seam_length = static_cast<std::uint32_t>(horizontal ? columns : rows);
     auto const bank = static_cast<int>(number / seam_length);
     auto const along = static_cast<int>(number % seam_length);
-    int const line = (bank / 2 + 1) * (horizontal ? Rows : Columns) - 1 + bank % 2;
+    int const lines = horizontal ? rows : columns;
+    int const line = wrapped(lesser((bank / 2 + 1) * (horizontal ? Rows : Columns), lines) - 1 + bank % 2, lines);
     return {{horizontal ? line : along, horizontal ? along : line}, horizontal, 1 - 2 * (bank % 2)};
   }
 

@@ -112,4 +112,20 @@ KOKKOS_FORCEINLINE_FUNCTION void each_in_window(Crew const& crew, Grid<T> const&
   each_in_window<Columns>(crew, grid, top, left, rows, inside, [](int, int) {});
 }
 
+/// An `outside` for a window, which gives `beyond(row, column, element)` the cells that an edge wraps round to, and
+/// `off_grid(row, column)` the others. Only the two rings of cells nearest the grid wrap.
+template <class T, class Beyond, class OffGrid>
+KOKKOS_FORCEINLINE_FUNCTION auto wrapping(Grid<T> const& grid, int top, int left, Beyond const& beyond,
+                                          OffGrid const& off_grid) {
+  return [&grid, top, left, beyond, off_grid](int r, int c) {
+    int row = top + r;
+    int column = left + c;
+    if (grid.wrap != Wrap::none && column < grid.columns + 2 && grid.wrap_onto(row, column)) {
+      beyond(r, c, grid(row, column));
+    } else {
+      off_grid(r, c);
+    }
+  };
+}
+
 }  // namespace thalweg::detail

@@ -47,8 +47,10 @@ struct BasinMap {
   Level* slot_levels;
   Tally* tally;
 
-  static BasinMap take(Arena& arena, int rows, int columns, bool has_rim) {
-    Tiles const tiling{rows, columns, has_rim};
+  static BasinMap take(Arena& arena, GridShape shape) {
+    Tiles const tiling{shape};
+    int const rows = shape.rows;
+    int const columns = shape.columns;
     std::int64_t const pits = std::int64_t{ceil_div(rows, 2)} * ceil_div(columns, 2);
     return {tiling,
             {arena.take<std::uint16_t>(std::int64_t{rows} * columns), columns, 1, rows, columns},

@@ -64,16 +64,20 @@ struct DescendToPits {
   template <class Crew>
   KOKKOS_FUNCTION void load(Crew const& crew, Local& local, Tile const& tile) const {
     auto& surface = local.surface;
+    auto const put_beyond = [&](int r, int c, std::uint8_t traits) {
+      surface.levels[r * Tiles::pitch + c] = 0;
+      surface.traits[r * Tiles::pitch + c] = traits;
+    };
     each_in_window<Tiles::pitch>(
         crew, heights, tile.top - 1, tile.left - 1, tile.rows + 2,
         [&](int r, int c, Height height) {
           surface.levels[r * Tiles::pitch + c] = Levels<Height>::of(height);
           surface.traits[r * Tiles::pitch + c] = nodata.marks(height) ? outlets.missing : in_tile;
         },
-        [&](int r, int c) {
-          surface.levels[r * Tiles::pitch + c] = 0;
-          surface.traits[r * Tiles::pitch + c] = outlets.off_grid;
-        });
+        wrapping(
+            heights, tile.top - 1, tile.left - 1,
+            [&](int r, int c, Height height) { put_beyond(r, c, nodata.marks(height) ? outlets.missing : 0); },
+            [&](int r, int c) { put_beyond(r, c, outlets.off_grid); }));
     if (crew.rank() == 0) {
       local.basin_count = Map::first_pit;
       local.node_count = 0;

@@ -36,13 +36,15 @@ struct CrossSeams {
       SeamCell const cell = map.tiling.cell_of_slot(slot);
       int const length = cell.horizontal ? map.tiling.columns : map.tiling.rows;
       std::int64_t const bank_end = slot + length - (cell.horizontal ? cell.column : cell.row);
+      bool const is_closed = cell.horizontal ? wraps_across(map.tiling.wrap) : wraps_down(map.tiling.wrap);
       for (; cell.toward > 0 && slot < lesser(end, bank_end); ++slot) {
         Bank const near = bank(slot);
         Bank const far = bank(slot + length);
         link(near, far);
-        if (slot + 1 == bank_end) continue;
-        Bank const next_near = bank(slot + 1);
-        Bank const next_far = bank(slot + 1 + length);
+        if (slot + 1 == bank_end && !is_closed) continue;
+        std::int64_t const next = slot + 1 == bank_end ? bank_end - length : slot + 1;
+        Bank const next_near = bank(next);
+        Bank const next_far = bank(next + length);
         bool const falls = is_shortcut(near, next_far, next_near, far);
         if (falls || is_shortcut(next_near, far, near, next_far))
           link(falls ? near : next_near, falls ? next_far : far);

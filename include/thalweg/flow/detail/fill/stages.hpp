@@ -16,8 +16,8 @@ struct FillStages {
   Slabs slabs;
 
   template <class Exec>
-  static FillStages take(Exec const& exec, Arena& arena, int rows, int columns, bool has_rim = false) {
-    auto const map = Map::take(arena, rows, columns, has_rim);
+  static FillStages take(Exec const& exec, Arena& arena, GridShape shape) {
+    auto const map = Map::take(arena, shape);
     return {map, SpillGraph<Height>::take(arena, map),
             Slabs::take<MapBasins<Height, M>, RaiseBasins<Height, M>>(exec, arena, map.tiling.tiles())};
   }

@@ -93,10 +93,10 @@ struct DirectFlats {
       int const line = along.line + along.outward;
       crew.each(along.length + 2, [&](int i) {
         int const position = i - 1;
-        bool const corner = position < 0 || position == side;
+        bool const corner = position < 0 || position == along.length;
         if (!along.faces(position) || (corner && !along.horizontal && !along.on_rim)) return;
-        std::int64_t const low = map.distances_of(field::low)[along.facing + position];
-        std::int64_t const high = map.distances_of(field::high)[along.facing + position];
+        std::int64_t const low = map.distances_of(field::low)[along.slot_facing(position)];
+        std::int64_t const high = map.distances_of(field::high)[along.slot_facing(position)];
         if (low == FlatMap::not_flat || low == FlatMap::unreached) return;
         static_assert(FlatMap::unreached % 4 == 0, "a flat with no higher ground has high = 0");
         local.states[along.horizontal ? at(line, position) : at(position, line)] =

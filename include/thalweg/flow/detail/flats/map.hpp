@@ -59,11 +59,11 @@ struct FlatMap {
   std::int64_t* last_queued;  ///< for each job, minus the last round for which it was listed
   Tally* tally;
 
-  static FlatMap take(Arena& arena, int rows, int columns, bool has_rim) {
-    Tiles const tiling{rows, columns, has_rim};
+  static FlatMap take(Arena& arena, GridShape shape) {
+    Tiles const tiling{shape};
     std::int64_t const jobs = field::count * tiling.tiles();
     return {tiling,
-            arena.take<std::uint64_t>(std::int64_t{rows} * tiling.tiles_across() * plane::count),
+            arena.take<std::uint64_t>(std::int64_t{shape.rows} * tiling.tiles_across() * plane::count),
             arena.take<bool>(tiling.tiles()),
             arena.take<std::int64_t>(field::count * tiling.slots()),
             arena.take<std::uint32_t>(2 * jobs),

@@ -101,7 +101,7 @@ struct RelaxFlats {
       for (int j = i - 1; j <= i + 1; ++j) {
         if (facing.distances[j - i + 1] <= arrival + 1) continue;
         int const over = 2 * (number % 2);
-        int const along = j < 0 ? 0 : j < FlatMap::side ? 1 : 2;
+        int const along = j < 0 ? 0 : j < side.length ? 1 : 2;
         woken |= 1U << (side.horizontal ? 3 * over + along : 3 * along + over);
       }
     });
@@ -109,9 +109,8 @@ struct RelaxFlats {
     crew.sync();
     crew.each(9, [&](int i) {
       if ((local.woken >> i & 1U) == 0) return;
-      auto const other = static_cast<std::uint32_t>(job + std::int64_t{field::count} *
-                                                              ((i / 3 - 1) * map.tiling.tiles_across() + i % 3 - 1));
-      map.queue(other, now + 1);
+      int const other = map.tiling.index_beside(tile, i / 3 - 1, i % 3 - 1);
+      map.queue(static_cast<std::uint32_t>(field::count * other + which), now + 1);
     });
     crew.sync();
   }
@@ -125,7 +124,7 @@ struct RelaxFlats {
     Facing facing;
     unroll<3>([&](auto k) {
       int const j = i - 1 + k;
-      facing.distances[k] = side.faces(j) ? Atomics::peek(distances + side.facing + j) : FlatMap::not_flat;
+      facing.distances[k] = side.faces(j) ? Atomics::peek(distances + side.slot_facing(j)) : FlatMap::not_flat;
     });
     return facing;
   }

@@ -60,20 +60,24 @@ struct SeedFlats {
   /// Sets the kinds of the tile's cells and their neighbours. True if any is flat.
   template <class Crew>
   KOKKOS_FUNCTION bool classify(Crew const& crew, Local& local, Tile const& tile) const {
-    each_in_window<pitch>(
-        crew, directions, tile.top - 2, tile.left - 2, tile.rows + 4,
-        [&](int r, int c, Direction direction) {
-          std::uint8_t const present = direction == no_flow ? trait::valid | stuck : trait::valid;
-          local.traits[r * pitch + c] = direction == no_data ? outlets.missing : present;
-        },
-        [&](int r, int c) {
-          local.traits[r * pitch + c] = halo_traits.at(tile.top - 2 + r, tile.left - 2 + c, outlets.off_grid);
-        });
+    int const top = tile.top - 2;
+    int const left = tile.left - 2;
+    auto const put = [&](int r, int c, Direction direction) {
+      std::uint8_t const present = direction == no_flow ? trait::valid | stuck : trait::valid;
+      local.traits[r * pitch + c] = direction == no_data ? outlets.missing : present;
+    };
+    auto const put_off_grid = [&](int r, int c) {
+      local.traits[r * pitch + c] = halo_traits.at(top + r, left + c, outlets.off_grid);
+    };
+    each_in_window<pitch>(crew, directions, top, left, tile.rows + 4, put,
+                          wrapping(directions, top, left, put, put_off_grid));
     if (outlets.mask.data != nullptr) {
       crew.sync();
-      each_in_window<pitch>(
-          crew, outlets.mask, tile.top - 2, tile.left - 2, tile.rows + 4,
-          [&](int r, int c, std::uint8_t mark) { local.traits[r * pitch + c] |= mark != 0 ? trait::marked : 0; });
+      auto const mark = [&](int r, int c, std::uint8_t is_marked) {
+        local.traits[r * pitch + c] |= is_marked != 0 ? trait::marked : 0;
+      };
+      each_in_window<pitch>(crew, outlets.mask, top, left, tile.rows + 4, mark,
+                            wrapping(outlets.mask, top, left, mark, [](int, int) {}));
     }
     crew.sync();
     std::uint8_t seen = 0;
@@ -90,10 +94,12 @@ struct SeedFlats {
   template <class Crew>
   KOKKOS_FUNCTION void write_planes(Crew const& crew, Local& local, Tile const& tile) const {
     auto const height_at = [&](int cell) -> Height& { return local.heights[cell - pitch]; };
+    int const top = tile.top - 1;
+    int const left = tile.left - 1;
+    auto const put = [&](int r, int c, Height height) { height_at(at(r - 1, c - 1)) = height; };
     each_in_window<side + 2>(
-        crew, heights, tile.top - 1, tile.left - 1, tile.rows + 2,
-        [&](int r, int c, Height height) { height_at(at(r - 1, c - 1)) = height; },
-        [&](int r, int c) { height_at(at(r - 1, c - 1)) = halo_heights.at(tile.top - 1 + r, tile.left - 1 + c, 0); });
+        crew, heights, top, left, tile.rows + 2, put,
+        wrapping(heights, top, left, put, [&](int r, int c) { put(r, c, halo_heights.at(top + r, left + c, 0)); }));
     crew.sync();
     Ranks const order = ranks;
     crew.template each_cell<side>(tile.rows, [&](int r, int c) {

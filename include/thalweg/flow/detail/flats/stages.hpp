@@ -18,10 +18,9 @@ struct RouteStages {
   Slabs slabs;
 
   template <class Exec>
-  static RouteStages take(Exec const& exec, Arena& arena, int rows, int columns, std::size_t row_cell_sizes,
-                          bool has_rim = false) {
+  static RouteStages take(Exec const& exec, Arena& arena, GridShape shape, std::size_t row_cell_sizes) {
     auto* const row_spacings = arena.take<Spacing<SlopeOf<Height>>>(row_cell_sizes);
-    auto const map = FlatMap::take(arena, rows, columns, has_rim);
+    auto const map = FlatMap::take(arena, shape);
     // A kernel's working memory is the same for any type of directions.
     return {row_spacings, map,
             Slabs::take<SeedFlats<Height, std::int8_t>, RelaxFlats, DirectFlats<std::int8_t>>(exec, arena,

@@ -50,8 +50,8 @@ KOKKOS_FORCEINLINE_FUNCTION std::int8_t heading_at(Grid<Direction const> const& 
   if (facing && side.on_rim) return in_tile(position) ? std::int8_t{0} : no_crossing;
   int const outward = side.outward;
   int const line = side.line + (facing ? outward : 0);
-  Direction const direction =
-      directions(tile.top + (side.horizontal ? line : position), tile.left + (side.horizontal ? position : line));
+  Direction const direction = directions.at_wrapped(tile.top + (side.horizontal ? line : position),
+                                                    tile.left + (side.horizontal ? position : line));
   Frame const along{frame.transposed == side.horizontal};  // in which the seam is horizontal
   int const over = along.down(static_cast<int>(direction & 7));
   int const shift = along.across(static_cast<int>(direction & 7));

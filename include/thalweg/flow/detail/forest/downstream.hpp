@@ -31,10 +31,11 @@ struct WriteTotals : Sweep {
       unroll<1>(0, 3, [&](int phase) {
         crew.each(ceil_div(side.length + 2, 3), [&](int i) {
           int const from = 3 * i + phase - 1;
-          int const position = side.faces(from) ? entry_position(side, from, forest.headings[side.facing + from]) : -1;
+          int const position =
+              side.faces(from) ? entry_position(side, from, forest.headings[side.slot_facing(from)]) : -1;
           if (position < 0) return;
           auto& value = totals.values[Tiles::at(side.row(position), side.column(position))];
-          value = forest.operation(value, forest.total(side.facing + from));
+          value = forest.operation(value, forest.total(side.slot_facing(from)));
         });
         crew.sync();
       });
@@ -63,8 +64,8 @@ struct NameLoop : Sweep {
 };
 
 template <class Sweep, class Exec, class Combine>
-auto take_downstream_scratch(Exec const& exec, Arena& arena, int rows, int columns, Combine const& operation) {
-  typename Sweep::Tiles const tiling{rows, columns};
+auto take_downstream_scratch(Exec const& exec, Arena& arena, GridShape shape, Combine const& operation) {
+  typename Sweep::Tiles const tiling{shape};
   auto const forest = decltype(Sweep::forest)::take(arena, tiling.slots(), operation);
   auto* const orders = Sweep::take_orders(arena, tiling);
   return std::tuple(forest, orders, Slabs::take<Sweep>(exec, arena, tiling.tiles()));
@@ -99,9 +100,9 @@ void combine_downstream(char const* call, Exec const& exec, Frame frame, Grid<Di
   using Sweep = DownstreamSweep<M, Direction, Value, Combine, Source, Store>;
   if (directions.cells() == 0) return;
   auto const [forest, orders, slabs] = carve(exec, scratch, [&](Arena& arena) {
-    return take_downstream_scratch<Sweep>(exec, arena, directions.rows, directions.columns, operation);
+    return take_downstream_scratch<Sweep>(exec, arena, directions.shape(), operation);
   });
-  Sweep sweep{directions, frame, {directions.rows, directions.columns}, source, forest, orders};
+  Sweep sweep{directions, frame, {directions.shape()}, source, forest, orders};
   total_crossings<M>(call, exec, sweep, slabs);
   write_totals<M>(exec, sweep, slabs, results, blank);
 }

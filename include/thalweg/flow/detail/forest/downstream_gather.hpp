@@ -150,7 +150,7 @@ struct GatherCrossings : Sweep {
     each_entry(crew, tile, [&](Side const& side, int from, int entry) {
       std::uint16_t const exit = local.exits[entry];
       if (exit == no_inflow) return;
-      auto const slot = static_cast<std::uint32_t>(side.facing + from);
+      auto const slot = static_cast<std::uint32_t>(side.slot_facing(from));
       std::uint32_t const parent = slot_leaving(tile, exit);
       forest.sibling[slot] = no_slot;
       if (parent == no_slot) return;
@@ -161,7 +161,7 @@ struct GatherCrossings : Sweep {
         while (other >= 0 && local.exits[other] != exit) --other;
         if (other >= 0) {
           Side const its_side = tiling.side(tile, other / Sweep::entries_a_side);
-          forest.sibling[slot] = static_cast<std::uint32_t>(its_side.facing + other % Sweep::entries_a_side - 1);
+          forest.sibling[slot] = static_cast<std::uint32_t>(its_side.slot_facing(other % Sweep::entries_a_side - 1));
         }
         for (other = entry + 1; other < side_count * Sweep::entries_a_side; ++other) {
           if (local.exits[other] == exit) return;

@@ -66,8 +66,7 @@ template <class Value, class Exec, class Model>
 std::size_t downstream_bytes(Exec const& exec, Grid<Model> const& model) {
   auto const grid = Frame::suiting(model)(model);
   using Sweep = DownstreamSweep<natural_mode<Exec>, std::int8_t, Value, Plus, Ones>;
-  return measure_scratch(
-      [&](Arena& arena) { take_downstream_scratch<Sweep>(exec, arena, grid.rows, grid.columns, Plus{}); });
+  return measure_scratch([&](Arena& arena) { take_downstream_scratch<Sweep>(exec, arena, grid.shape(), Plus{}); });
 }
 
 }  // namespace thalweg::flow::detail

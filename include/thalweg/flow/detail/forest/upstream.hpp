@@ -38,7 +38,8 @@ struct UpstreamSweep {
       if (heading == no_crossing) return;
       Side across = side;
       across.line += number % 2 == 0 ? -1 : 1;
-      if (directions(tile.top + across.row(i + heading), tile.left + across.column(i + heading)) == no_data) return;
+      if (directions.at_wrapped(tile.top + across.row(i + heading), tile.left + across.column(i + heading)) == no_data)
+        return;
       at_exit(Tiles::at(side.row(i), side.column(i)), side, number, i + heading);
     });
     crew.sync();
@@ -75,7 +76,7 @@ struct TraceRims : Sweep {
       if constexpr (Crew::alone) Sweep::report_loop(tile, local.settle(cell, slots.operation));
       std::uint32_t next = Sweep::Slots::finished;
       if (int const exit = local.links.next[cell] - first_exit; exit >= 0) {
-        next = static_cast<std::uint32_t>(tiling.side(tile, exit / exits_a_side).facing + exit % exits_a_side - 1);
+        next = static_cast<std::uint32_t>(tiling.side(tile, exit / exits_a_side).slot_facing(exit % exits_a_side - 1));
       }
       slots.latest[side.own + i] = {local.values[cell], next};
     });
@@ -97,7 +98,7 @@ struct WritePaths : Sweep {
   KOKKOS_FUNCTION void operator()(Crew const& crew, Local& local, std::int64_t index) const {
     Tile const tile = Sweep::tiling.tile(index);
     Sweep::load(crew, local, tile, [&](int cell, Side const& side, int, int position) {
-      local.values[cell] = slots.operation(local.values[cell], slots.latest[side.facing + position].value);
+      local.values[cell] = slots.operation(local.values[cell], slots.latest[side.slot_facing(position)].value);
     });
     Sweep::report_loop(tile, local.settle_all(crew, tile, slots.operation));
     each_in_window<Tiles::tile_columns>(crew, results, tile.top, tile.left, tile.rows, [&](int r, int c, Value& out) {
@@ -118,8 +119,8 @@ struct NameSlotLoop : Sweep {
 };
 
 template <class Sweep, class Exec, class Combine>
-auto take_upstream_scratch(Exec const& exec, Arena& arena, int rows, int columns, Combine const& operation) {
-  typename Sweep::Tiles const tiling{rows, columns};
+auto take_upstream_scratch(Exec const& exec, Arena& arena, GridShape shape, Combine const& operation) {
+  typename Sweep::Tiles const tiling{shape};
   auto const slots = Sweep::Slots::take(arena, tiling.slots(), operation);
   return std::pair(slots, Slabs::take<Sweep>(exec, arena, tiling.tiles()));
 }
@@ -133,9 +134,9 @@ void carry_upstream(char const* call, Exec const& exec, Frame frame, Grid<Direct
   using Sweep = UpstreamSweep<M, Direction, Value, Combine>;
   if (directions.cells() == 0) return;
   auto const [slots, slabs] = carve(exec, scratch, [&](Arena& arena) {
-    return take_upstream_scratch<Sweep>(exec, arena, directions.rows, directions.columns, operation);
+    return take_upstream_scratch<Sweep>(exec, arena, directions.shape(), operation);
   });
-  Sweep sweep{directions, frame, {directions.rows, directions.columns}, values, slots};
+  Sweep sweep{directions, frame, {directions.shape()}, values, slots};
   auto const tiling = sweep.tiling;
 
   assign(exec, slots.tally, 1, {});

@@ -20,9 +20,10 @@ KOKKOS_FORCEINLINE_FUNCTION Receiver<SlopeOf<Height>> receiver_by_window(Descent
     Real window[3][3];
     bool extreme = !descent.is_tunable();
     unroll<9>([&](int k) {
-      int const r = row + k / 3 - 1;
-      int const c = column + k % 3 - 1;
-      window[k / 3][k % 3] = descent.heights.contains(r, c) ? descent.widen(descent.heights(r, c)) : not_a_number<Real>;
+      int r = row + k / 3 - 1;
+      int c = column + k % 3 - 1;
+      window[k / 3][k % 3] =
+          descent.heights.wrap_onto(r, c) ? descent.widen(descent.heights(r, c)) : not_a_number<Real>;
       extreme |= descent.is_extreme(window[k / 3][k % 3]);
     });
     if (!extreme) return receiver_in<false>(window, 1, 1, descent.spacing_of(row));

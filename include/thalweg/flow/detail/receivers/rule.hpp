@@ -69,9 +69,9 @@ struct Descent {
     int best = no_flow;
     Real steepest = -1;
     unroll<8>([&](auto direction) {
-      int const r = row + row_step(direction);
-      int const c = column + column_step(direction);
-      if (!heights.contains(r, c)) return;
+      int r = row + row_step(direction);
+      int c = column + column_step(direction);
+      if (!heights.wrap_onto(r, c)) return;
       Height const other = heights(r, c);
       if (nodata.marks(other) || !(other < own)) return;
       Real const slope = drop(own, other) / distances.toward(direction).length;

@@ -87,13 +87,15 @@ class SimdReceivers {
       extreme |= static_cast<Code>(rule.is_extreme(cells[column]));
     };
     cells[-1] = not_a_number<Real>;
+    if (wraps_down(heights.wrap)) row = wrapped(row, heights.rows);
     if (row >= 0 && row < heights.rows) {
       if (heights.column_stride == 1) {
         done = count / lanes * lanes;
         extreme = widen_packs(rule, &heights(row, left), cells, done);
       }
       for (; done < lesser(count + 1, heights.columns - left); ++done) put(done, heights(row, left + done));
-      if (left > 0) put(-1, heights(row, left - 1));
+      if (wraps_across(heights.wrap) && done == count) put(done++, heights(row, 0));
+      if (left > 0 || wraps_across(heights.wrap)) put(-1, heights.at_wrapped(row, left - 1));
     }
     int const last = round_up(count, lanes);
     THALWEG_DETAIL_ROLLED

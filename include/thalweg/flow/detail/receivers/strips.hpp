@@ -56,7 +56,8 @@ struct StripReceivers {
   KOKKOS_FORCEINLINE_FUNCTION void solve() const {
     auto const& heights = job.heights;
     bool is_solved = false;
-    if (heights.rows >= rows && heights.columns >= columns && heights.column_stride == 1 && job.descent.is_tunable()) {
+    if (heights.rows >= rows && heights.columns >= columns && heights.column_stride == 1 && job.descent.is_tunable() &&
+        !touches_edge_that_wraps()) {
       bool const by_row = job.descent.row_spacings != nullptr;
       is_solved = job.frame.transposed ? (by_row ? try_window<true, true>() : try_window<true, false>())
                                        : (by_row ? try_window<false, true>() : try_window<false, false>());
@@ -65,6 +66,12 @@ struct StripReceivers {
   }
 
  private:
+  KOKKOS_FORCEINLINE_FUNCTION bool touches_edge_that_wraps() const {
+    auto const& grid = job.heights;
+    return (wraps_down(grid.wrap) && (strip.top == 0 || strip.top + strip.rows == grid.rows)) ||
+           (wraps_across(grid.wrap) && (strip.left == 0 || strip.left + strip.columns == grid.columns));
+  }
+
   /// False if a height calls for the plain rule. A strip that is cut short is solved as part of a whole one. So the
   /// grid's edge takes no longer than its inside, and no branch keeps arithmetic from overlapping the later loads.
   template <bool Transposed, bool ByRow>

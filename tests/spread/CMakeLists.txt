@@ -1,0 +1,1 @@
+thalweg_add_test(spread spread.cpp network.cpp)
