@@ -36,7 +36,7 @@ from ._layers import (
     wetness_index,
 )
 from ._network import Network
-from ._options import Options, Workspace, Wrap
+from ._options import Options, Workspace
 from ._profiles import chi, ksn, smooth_profiles
 from ._spread import flow_angle, spread
 from ._worker import Backend, backend
@@ -50,7 +50,6 @@ __all__ = [
     "Options",
     "UndrainedWarning",
     "Workspace",
-    "Wrap",
     "__version__",
     "accumulate",
     "backend",

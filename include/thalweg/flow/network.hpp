@@ -28,7 +28,7 @@ class Network {
   /// Follows directions, as `accumulate` does. Throws a LoopError for a loop, and a DirectionError for an unknown code.
   template <DirectionRaster Directions, class Space = Exec>
     requires(Rank == 2)
-  Network(Exec const& exec, Directions const& directions, Options<Space> const& options = {})
+  Network(std::type_identity_t<Exec> const& exec, Directions const& directions, Options<Space> const& options = {})
       : kept_(exec, checked(directions, options), false, [&](auto const& nodes) {
           return detail::NextOfCell<ValueOf<Directions>>{detail::input_grid_of(directions, options.wrap), nodes};
         }) {}
@@ -36,7 +36,7 @@ class Network {
   /// Node i drains to `downstream(i)`. Its path ends if that is negative, or i itself. An error's `cell.row` is a node.
   template <ViewOfRank<1> Indices>
     requires(Rank == 1 && std::integral<ValueOf<Indices>>)
-  Network(Exec const& exec, Indices const& downstream)
+  Network(std::type_identity_t<Exec> const& exec, Indices const& downstream)
       : kept_(exec, checked(downstream), true,
               [&](auto const&) { return detail::NextOfNode<ValueOf<Indices>>{checked(downstream)}; }) {}
 
@@ -125,7 +125,9 @@ class Network {
   detail::KeptNetwork<Exec> kept_;
 };
 
-template <ExecutionSpace Exec, AnyView Paths, class... AnyOptions>
-Network(Exec, Paths, AnyOptions...) -> Network<Exec, detail::rank_of<Paths>>;
+template <ExecutionSpace Exec, AnyView Paths>
+Network(Exec const&, Paths const&) -> Network<Exec, detail::rank_of<Paths>>;
+template <ExecutionSpace Exec, AnyView Paths, class Space = Exec>
+Network(Exec const&, Paths const&, Options<Space> const&) -> Network<Exec, 2>;
 
 }  // namespace thalweg::flow

@@ -85,7 +85,7 @@ struct Grid {
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t cells() const { return std::int64_t{rows} * columns; }
 
   [[nodiscard]] Grid<T const> read_only() const { return {data, row_stride, column_stride, rows, columns, wrap}; }
-  [[nodiscard]] GridShape shape() const { return {rows, columns, false, wrap}; }
+  KOKKOS_FORCEINLINE_FUNCTION GridShape shape() const { return {rows, columns, false, wrap}; }
 };
 
 inline void require_within_limits(char const* call, std::uint64_t rows, std::uint64_t columns) {

@@ -26,6 +26,17 @@ inline constexpr auto set_bits_of = [] {
   return table;
 }();
 
+/// The drops from a cell whose neighbours all lie at fixed steps in memory.
+template <class Height>
+struct InnerDrops {
+  Height const* own;
+  std::int64_t const* steps;
+
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(int way) const {
+    return static_cast<double>(*own) - static_cast<double>(own[steps[way]]);
+  }
+};
+
 /// A CPU's walk. A thread owns a tile, and adds each cell's shares to its receivers' `flows`, which end as the totals.
 /// That weighs each way once, where pulling would weigh it twice. Ways are listed in batches, so their weights fill a
 /// vector's lanes even along a single river.
@@ -35,6 +46,7 @@ inline constexpr auto set_bits_of = [] {
 template <class Walk>
 struct SoloSpread : Walk {
   using Tiles = tile_sizes::Spread<Mode::solo>;
+  using Height = typename Walk::Height;
   using Mail = Inboxes<Tiles, Delivery>;
   static constexpr int batch = 256;
   static constexpr int group = 32;  ///< of cells
@@ -125,7 +137,7 @@ struct SoloSpread : Walk {
     Walk const walk = *this;  // byte stores cannot alias a local copy
     struct {
       std::int64_t from;
-      decltype(walk.heights.data) height;
+      Height const* height;
       Factors const* factors;
       std::uint32_t outflow;
       int place;
@@ -161,9 +173,8 @@ struct SoloSpread : Walk {
         int const way = codes[i] % 8;
         auto const& cell = cells[codes[i] / 8];
         std::int64_t const to = cell.from + local.steps[way];
-        local.weights[count + i] = Walk::Rule::measure(cell.outflow, way, *cell.factors, [&](int toward) {
-          return static_cast<double>(*cell.height) - static_cast<double>(cell.height[local.height_steps[toward]]);
-        });
+        local.weights[count + i] =
+            Walk::Rule::measure(cell.outflow, way, *cell.factors, InnerDrops<Height>{cell.height, local.height_steps});
         local.ways[count + i] = {cell.from, to, number + codes[i] / 8};
         local.order[listed] = static_cast<std::uint16_t>(cell.place + local.place_steps[way]);
         listed += --walk.waiting.data[to] == no_source;

@@ -10,9 +10,10 @@
 namespace thalweg::flow::detail {
 
 /// The three scratch grids have the same strides.
-template <class AnyRule, class Height>
+template <class AnyRule, class AnyHeight>
 struct SpreadWalk {
   using Rule = AnyRule;
+  using Height = AnyHeight;
 
   Rule rule;
   RowFactors factors;
