@@ -3,6 +3,8 @@
 // Flow routing. Grids are indexed (row, column); row 0 is north and column 0 is west.
 
 #include "flow/accumulate.hpp"
+#include "flow/breach.hpp"
+#include "flow/burn.hpp"
 #include "flow/encoding.hpp"
 #include "flow/fill.hpp"
 #include "flow/geographic.hpp"
@@ -10,11 +12,13 @@
 #include "flow/receivers.hpp"
 #include "flow/route.hpp"
 #include "flow/scratch.hpp"
+#include "flow/sinks.hpp"
 #include "flow/spread.hpp"
 #include "layers/area.hpp"
 #include "layers/basins.hpp"
 #include "layers/combine.hpp"
 #include "layers/hand.hpp"
+#include "layers/lakes.hpp"
 #include "layers/lengths.hpp"
 #include "layers/profiles.hpp"
 #include "layers/scratch.hpp"

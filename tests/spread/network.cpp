@@ -25,13 +25,6 @@ bool is_close(Table<double> const& found, Table<double> const& expected, double 
                             [&](double a, double b) { return std::abs(a - b) <= tolerance * b; });
 }
 
-template <class T>
-Array<T*> list_of(std::vector<T> values) {
-  Array<T*> const list("list", values.size());
-  Kokkos::deep_copy(list, Kokkos::View<T*, Kokkos::HostSpace>(values.data(), values.size()));
-  return list;
-}
-
 template <class View>
 auto values_in(View const& view) {
   auto const host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
@@ -109,16 +102,16 @@ TEST_CASE("A list of nodes may have any number of donors, and end its paths eith
   downstream[0] = -1;
   downstream[1] = 2;
   downstream[2] = 2;
-  flow::Network network(Exec(), list_of(downstream));
+  flow::Network network(Exec(), list_of<Exec>(downstream));
   Array<double**> const totals("totals", 2, count);
   Kokkos::deep_copy(totals, 1);
-  network.accumulate(Exec(), totals, list_of(std::vector(count, 0.5)), totals);
+  network.accumulate(Exec(), totals, list_of<Exec>(std::vector(count, 0.5)), totals);
   auto const found = values_in(totals);
   CHECK(std::vector(found.begin() + count, found.begin() + count + 4) ==
         std::vector{1.0, 1 + (count - 3) / 2.0, 1.5 + (count - 3) / 4.0, 1.0});
 
-  flow::Network empty(Exec(), list_of<unsigned>({}));
-  empty.accumulate(Exec(), list_of<double>({}), list_of<double>({}));
+  flow::Network empty(Exec(), list_of<Exec, unsigned>({}));
+  empty.accumulate(Exec(), list_of<Exec, double>({}), list_of<Exec, double>({}));
 }
 
 TEST_CASE("A repeated accumulation has no fence, allocation or copy, and few launches", "[network]") {
@@ -148,18 +141,18 @@ TEST_CASE("A network names a loop, an unknown code and a bad share", "[network]"
   }
   CHECK_THAT(message_of<flow::DirectionError>([&] { from_codes({{east, 8}}); }),
              ContainsSubstring("row 0, column 1 is none of"));
-  CHECK(message_of<flow::LoopError>([] { flow::Network(Exec(), list_of<int>({1, 2, 1})); }) ==
+  CHECK(message_of<flow::LoopError>([] { flow::Network(Exec(), list_of<Exec, int>({1, 2, 1})); }) ==
         "flow::Network: the flow runs in a loop through node 1");
-  CHECK(message_of<flow::DirectionError>([] { flow::Network(Exec(), list_of<int>({1, 2})); }) ==
+  CHECK(message_of<flow::DirectionError>([] { flow::Network(Exec(), list_of<Exec, int>({1, 2})); }) ==
         "flow::Network: node 1 drains to an index past the last, 1");
 
-  flow::Network network(Exec(), list_of<int>({1, -1}));
-  auto const totals = list_of<double>({5, 5});
+  flow::Network network(Exec(), list_of<Exec, int>({1, -1}));
+  auto const totals = list_of<Exec, double>({5, 5});
   for (double const share : {-0.1, 1.1, double{NAN}}) {
-    CHECK_THAT(message_of([&] { network.accumulate(Exec(), totals, list_of<double>({1, share}), totals); }),
+    CHECK_THAT(message_of([&] { network.accumulate(Exec(), totals, list_of<Exec, double>({1, share}), totals); }),
                ContainsSubstring("the share kept at node 1 is"));
   }
-  CHECK(message_of([&] { network.accumulate(Exec(), list_of<double>({1}), totals); }) ==
+  CHECK(message_of([&] { network.accumulate(Exec(), list_of<Exec, double>({1}), totals); }) ==
         "flow::Network: sources is 1, the network is 2");
   CHECK(values_in(totals) == std::vector{5.0, 5.0});
 }

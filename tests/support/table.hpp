@@ -73,6 +73,14 @@ std::string difference(Table<A> const& found, Table<B> const& expected) {
   return {};
 }
 
+/// A copy in the memory of `Exec`.
+template <class Exec, class T>
+Kokkos::View<T*, Exec> list_of(std::vector<T> values) {
+  Kokkos::View<T*, Exec> const list("list", values.size());
+  Kokkos::deep_copy(list, Kokkos::View<T*, Kokkos::HostSpace>(values.data(), values.size()));
+  return list;
+}
+
 enum class Arrangement { by_rows, by_columns, padded, every_other };
 inline constexpr int arrangement_count = 4;
 

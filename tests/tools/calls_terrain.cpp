@@ -51,7 +51,8 @@ void Calls::add_flow() {
   Options<Exec> const by_row{.row_cell_sizes = std::vector<CellSize>(rows, {2, 3}),
                              .nodata = -1,
                              .outlets = random_grid<std::uint8_t>(rows, columns, 2),
-                             .wrap = Wrap::both};
+                             .wrap = Wrap::both,
+                             .sinks = random_grid<std::uint8_t>(rows, columns, 2)};
   for (Options<Exec> const& options : {Options<Exec>{}, by_row}) {
     // `call(options, workspace)` gives the last two arguments.
     auto const add = [&](std::string const& name, auto const& call) {
@@ -74,6 +75,14 @@ void Calls::add_flow() {
     add("spread",
         [=, out = reals()](auto&... last) { spread(on, Freeman{}, filled, directions, weights, out, last...); });
     add("flow_angle", [=, out = reals()](auto&... last) { flow_angle(on, filled, directions, out, last...); });
+    add("breach", [=, out = reals()](auto&... last) { breach(on, heights, {.reach = 9}, out, last...); });
+    add("burn", [=, out = random_grid<double>(rows, columns, 9), ends = Array<int*>(copy_of<int>({2}), 1),
+                 line = cells()](auto&... last) { burn(on, line, ends, out, last...); });
+    add("end_in_sinks", [=, out = bytes()](auto&... last) { end_in_sinks(on, filled, out, last...); });
+    add("lakes and settle", [=, pits = integers(), labels = integers(), out = reals()](auto&... last) {
+      settle(on, heights, pits, lakes(on, heights, pits, labels, last...), 0.5, out, last...);
+    });
+    all.back().memory = Memory::own;
 
     add("streams", [=](auto&... last) { streams(on, totals, 3, mask, last...); });
     add("links", [=, out = integers()](auto&... last) { links(on, directions, mask, out, last...); });

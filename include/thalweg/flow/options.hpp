@@ -60,6 +60,8 @@ struct Options {
   Mask<typename Space::memory_space> outlets{};
   /// Flow crosses these edges, and their cells are no outlets.
   Wrap wrap = Wrap::none;
+  /// Its valid cells are outlets too. `end_in_sinks` makes all flow that reaches them end there.
+  Mask<typename Space::memory_space> sinks{};
 };
 
 namespace detail {

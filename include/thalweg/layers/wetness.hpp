@@ -18,7 +18,7 @@ void wetness_index(Exec const& exec, Areas const& areas, Slopes const& slopes, d
   require_valid_call<Exec>(call, "slopes", slopes, "indices", indices, options);
   require_distinct_or_identical(call, "areas", areas, "indices", indices);
   require_distinct_or_identical(call, "slopes", slopes, "indices", indices);
-  if (!(least_slope >= 0)) refuse(call, "the least slope is ", least_slope, "; it must be at least 0");
+  require_not_negative(call, "the least slope", least_slope);
   map_cells(exec, "thalweg::flow::wetness_index", grid_of(indices),
             Wetness<ValueOf<Areas>, ValueOf<Slopes>>{input_grid_of(areas), input_grid_of(slopes), least_slope,
                                                      RowSizes::from(exec, options, workspace)});

@@ -59,7 +59,7 @@ void require_valid_totals(Call& call, Directions const& directions, Totals const
                           flow::Options<Space> const& options) {
   call.attempt([&] { call.require_own_shape("directions", directions); });
   call.locally([&] {
-    call.require_no_wrap(options);
+    call.require_supported(options);
     flow::detail::require_valid_apart<Exec>(call.name(), "directions", directions, "totals", totals, options);
   });
 }

@@ -78,7 +78,7 @@ flow::Drainage fill(Exec const& exec, Domain const& domain, Heights const& heigh
       [&] { return concatenate(type_in_words<ValueOf<Heights>>(), " heights, ", outlets_in_words(options)); });
   call.attempt([&] { call.require_own_shape("heights", heights); });
   call.locally([&] {
-    call.require_no_wrap(options);
+    call.require_supported(options);
     flow::detail::require_valid_call<Exec>(call.name(), "heights", heights, "filled", filled, options);
     flow::detail::require_distinct_or_identical(call.name(), "heights", heights, "filled", filled);
   });

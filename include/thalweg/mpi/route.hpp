@@ -107,7 +107,7 @@ flow::Drainage route(Exec const& exec, Domain const& domain, Heights const& heig
       [&] { return concatenate(type_in_words<ValueOf<Heights>>(), " heights, ", outlets_in_words(options)); });
   call.attempt([&] { call.require_own_shape("heights", heights); });
   call.locally([&] {
-    call.require_no_wrap(options);
+    call.require_supported(options);
     flow::detail::require_valid_apart<Exec>(call.name(), "heights", heights, "directions", directions, options);
   });
   return route_parts<natural_mode<Exec>>(call, exec, input_grid_of(heights), grid_of(directions), options, workspace);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <utility>
 
 #include "../../core/detail/floating_point.hpp"
 #include "../../core/detail/overlap.hpp"
@@ -15,6 +16,10 @@ inline void require_usable(char const* call, CellSize size) {
   if (!(size.dx > 0 && size.dy > 0 && std::isfinite(size.dx) && std::isfinite(size.dy))) {
     refuse(call, "a cell size is ", size.dx, " x ", size.dy, "; it must be positive and finite");
   }
+}
+
+inline void require_not_negative(char const* call, char const* name, double value) {
+  if (!std::isgreaterequal(value, 0.0)) refuse(call, name, " is ", value, "; it must be at least 0");
 }
 
 /// Refuses a grid past the limits, and options that do not suit it.
@@ -35,10 +40,11 @@ void require_valid_options(char const* call, char const* name, View const& grid,
   }
   for (CellSize const size : options.row_cell_sizes) require_usable(call, size);
 
-  auto const mask = MaskAccess::marks(options.outlets);
-  if (options.outlets && (static_cast<std::size_t>(mask.rows) != grid.extent(0) ||
-                          static_cast<std::size_t>(mask.columns) != grid.extent(1))) {
-    refuse(call, "outlets is ", mask.rows, " x ", mask.columns, ", ", name, " is ", shape_of(grid));
+  for (auto const& [mask_name, given] : {std::pair("outlets", &options.outlets), {"sinks", &options.sinks}}) {
+    auto const mask = MaskAccess::marks(*given);
+    if (*given && (mask.rows != wide(grid.extent(0)) || mask.columns != wide(grid.extent(1)))) {
+      refuse(call, mask_name, " is ", mask.rows, " x ", mask.columns, ", ", name, " is ", shape_of(grid));
+    }
   }
 }
 
@@ -51,10 +57,12 @@ void require_valid_call(char const* call, char const* input_name, Input const& i
   require_same_shape(call, output_name, output, input_name, input);
   require_own_elements(call, output_name, output);
   require_valid_options<Exec>(call, input_name, input, options);
-  auto const mask = MaskAccess::marks(options.outlets);
-  Footprint const marks{
-      const_cast<unsigned char*>(mask.data), 1, 2, {mask.rows, mask.columns}, {mask.row_stride, mask.column_stride}};
-  if (options.outlets && overlap(marks, footprint_of(output))) refuse(call, output_name, " and outlets share memory");
+  for (auto const& [mask_name, given] : {std::pair("outlets", &options.outlets), {"sinks", &options.sinks}}) {
+    auto const mask = MaskAccess::marks(*given);
+    Footprint const marks{
+        const_cast<unsigned char*>(mask.data), 1, 2, {mask.rows, mask.columns}, {mask.row_stride, mask.column_stride}};
+    if (*given && overlap(marks, footprint_of(output))) refuse(call, output_name, " and ", mask_name, " share memory");
+  }
 }
 
 /// Refuses an output that shares a byte with an input.

@@ -67,13 +67,30 @@ struct OutletRule {
   Grid<std::uint8_t const> mask;  // no data: no mask
   std::uint8_t off_grid = 0;      // the traits of cells beyond the grid
   std::uint8_t missing = 0;       // and of nodata cells
+  Grid<std::uint8_t const> sinks{};
 
   template <class Space>
   static OutletRule from(Options<Space> const& options, Frame frame) {
-    auto marks = MaskAccess::marks(options.outlets);
-    marks.wrap = options.wrap;
-    if (options.outlets) return {frame(marks)};
-    return {{}, trait::opening, options.nodata_is_wall ? std::uint8_t{0} : trait::opening};
+    auto const in_frame = [&](auto const& given) {
+      auto grid = MaskAccess::marks(given);
+      grid.wrap = options.wrap;
+      return frame(grid);
+    };
+    std::uint8_t const off_grid = options.outlets ? 0 : trait::opening;
+    return {in_frame(options.outlets), off_grid, options.nodata_is_wall ? std::uint8_t{0} : off_grid,
+            in_frame(options.sinks)};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool has_marks() const { return mask.data != nullptr || sinks.data != nullptr; }
+  KOKKOS_FORCEINLINE_FUNCTION bool marks(int row, int column) const {
+    return (mask.data != nullptr && mask(row, column) != 0) || (sinks.data != nullptr && sinks(row, column) != 0);
+  }
+
+  /// Calls `body(mask)` for each of the two that is given.
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION void each_mask(Body const& body) const {
+    unroll<1>(mask.data != nullptr ? 0 : 1, sinks.data != nullptr ? 2 : 1,
+              [&](int which) { body(Grid<std::uint8_t const>(which == 0 ? mask : sinks)); });
   }
 
   /// `traits` points at the cell, in an array whose rows are `pitch` apart.

@@ -10,9 +10,9 @@
 #include "../../core/detail/profiling.hpp"
 #include "../../flow/accumulate.hpp"
 #include "../../flow/detail/forest/upstream.hpp"
+#include "../../flow/detail/row_sizes.hpp"
 #include "../../flow/detail/terrain.hpp"
 #include "../../raster/detail/cells.hpp"
-#include "row_sizes.hpp"
 
 namespace thalweg::flow::detail {
 

@@ -7,7 +7,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "points.hpp"
+#include "../../flow/detail/points.hpp"
+#include "layer.hpp"
 
 namespace thalweg::flow::detail {
 

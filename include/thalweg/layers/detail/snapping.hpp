@@ -3,8 +3,9 @@
 #include <cmath>
 #include <cstdint>
 
+#include "../../flow/detail/points.hpp"
 #include "../gauge.hpp"
-#include "points.hpp"
+#include "layer.hpp"
 
 namespace thalweg::flow::detail {
 
@@ -95,7 +96,7 @@ void snap(char const* call, Exec const& exec, Grid<Total const> const& totals, L
   require_own_elements(call, "snapped", snapped);
   require_distinct_or_identical(call, "points", points, "snapped", snapped);
   if (reach.cells < 0) refuse(call, "the radius is ", reach.cells, "; it must be at least 0");
-  if (!(reach.distance >= 0)) refuse(call, "the distance is ", reach.distance, "; it must be at least 0");
+  require_not_negative(call, "the distance", reach.distance);
   reach.cells = lesser(reach.cells, greater(totals.rows, totals.columns));
   auto const given = points_of<Point const>(points);
   require_on_grid(call, exec, given, Grid<std::int8_t const>{.rows = totals.rows, .columns = totals.columns},

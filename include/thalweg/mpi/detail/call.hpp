@@ -76,8 +76,9 @@ class Call : public GroupWork {
   }
 
   template <class Space>
-  void require_no_wrap(flow::Options<Space> const& options) const {
+  void require_supported(flow::Options<Space> const& options) const {
     if (options.wrap != Wrap::none) refuse(name_, "the option wrap does not work across ranks");
+    if (options.sinks) refuse(name_, "the option sinks does not work across ranks");
   }
 
   /// Added to a cell's Frame key in this rank's rectangle, it gives its key in the whole grid.

@@ -45,8 +45,7 @@ struct RimReceivers {
     Height around[9];
     std::uint8_t traits[9];
     around[centre] = own;
-    traits[centre] =
-        outlets.mask.data != nullptr && outlets.mask(cell.row, cell.column) != 0 ? flow::detail::trait::marked : 0;
+    traits[centre] = outlets.marks(cell.row, cell.column) ? flow::detail::trait::marked : 0;
     unroll<1>(0, 8, [&](int k) {
       LocalCell const other{cell.row + frame.down(k), cell.column + frame.across(k)};
       bool const inside = rim.contains(other);

@@ -32,9 +32,9 @@ concept LooksAround = !std::is_invocable_v<Rule, int, int>;
 /// How a grid's cells are shared out. A line is a row, or a column where that is the faster way through memory.
 /// A CPU thread takes a run of a line's cells. A GPU thread takes `Share` that lie far apart, so that its neighbours
 /// take the next ones: with one byte a thread, a GPU would spend longer starting threads than moving memory.
-template <bool OnHost, int Share>
+template <bool InRuns, int Share>
 struct Lines {
-  static constexpr int share = OnHost ? 2048 : Share;
+  static constexpr int share = Share;
   bool by_columns;
   int count;
   int length;
@@ -56,7 +56,7 @@ struct Lines {
   KOKKOS_FORCEINLINE_FUNCTION Item item(std::int64_t number) const {
     auto const line = static_cast<int>(number / items_a_line);
     auto const place = static_cast<int>(number % items_a_line);
-    return OnHost ? Item{line, place * share, lesser(length, (place + 1) * share), 1}
+    return InRuns ? Item{line, place * share, lesser(length, (place + 1) * share), 1}
                   : Item{line, place, length, items_a_line};
   }
 
@@ -65,7 +65,7 @@ struct Lines {
   /// Calls `put(row, column, value(row, column))` for each cell of an item. No call may touch what another writes.
   template <class Value, class Put>
   KOKKOS_FORCEINLINE_FUNCTION void each(Item const& part, Value const& value, Put const& put) const {
-    if constexpr (!OnHost) {
+    if constexpr (!InRuns) {
       std::remove_cvref_t<decltype(value(0, 0))> values[Share] = {};  // all loads start before the first store
       auto const each_own = [&](auto const& body) {
         unroll<Share>([&](int k) {
@@ -84,8 +84,12 @@ struct Lines {
   }
 };
 
+inline constexpr int host_run = 2048;
+
+template <class Exec, int ShareOnGpu>
+using LinesOn = Lines<runs_on_host<Exec>, runs_on_host<Exec> ? host_run : ShareOnGpu>;
 template <class Exec, class Rule>
-using LinesFor = Lines<runs_on_host<Exec>, LooksAround<Rule> ? 1 : 8>;
+using LinesFor = LinesOn<Exec, LooksAround<Rule> ? 1 : 8>;
 
 template <class Rule, class Result, class AnyLines>
 struct MapCells {

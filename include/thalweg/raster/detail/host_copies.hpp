@@ -89,4 +89,35 @@ auto device_table(Exec const& exec, char const* label, std::size_t count, Entry 
   return table;
 }
 
+/// A vector's elements where kernels can use them: the vector's own on a host, and otherwise a copy.
+template <class T, class Exec>
+class Lent {
+ public:
+  Lent(Exec const& exec, char const* label, std::vector<T>& values, bool is_input = true)
+      : exec_(exec), values_(values) {
+    if constexpr (!runs_on_host<Exec>) {
+      copy_ = {exec, label, values.size()};
+      if (is_input) upload(exec, copy_.data(), values);
+    }
+  }
+
+  [[nodiscard]] T* data() const { return runs_on_host<Exec> ? values_.data() : copy_.data(); }
+  void bring_back() const { download(exec_, values_.data(), data(), values_.size()); }
+
+ private:
+  Exec const& exec_;
+  std::vector<T>& values_;
+  DeviceArray<T, Exec> copy_;
+};
+
+/// The `count` elements that the kernels of `write(array)` make.
+template <class T, class Exec, class Write>
+std::vector<T> fetched(Exec const& exec, char const* label, std::int64_t count, Write const& write) {
+  std::vector<T> values(static_cast<std::size_t>(count));
+  Lent const lent(exec, label, values, false);
+  write(lent.data());
+  lent.bring_back();
+  return values;
+}
+
 }  // namespace thalweg::detail

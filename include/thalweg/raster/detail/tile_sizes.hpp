@@ -47,6 +47,10 @@ using Spread = By<M, Tiling<256, 256>, Tiling<32, 32>>;
 template <Mode M>
 inline constexpr unsigned network_piece = M == Mode::solo ? 4096 : 24;
 
+/// The side of the window in which a breach is first searched.
+template <Mode M>
+inline constexpr int first_trail = M == Mode::solo ? 256 : 8;
+
 /// Where the landscape's first walks start.
 template <Mode M>
 using Walk = By<M, Tiling<32, 256>, Tiling<32, team_columns>>;

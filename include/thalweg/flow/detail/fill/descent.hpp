@@ -96,11 +96,11 @@ struct DescendToPits {
       exclude(Tiles::at(r, -1));
       exclude(Tiles::at(r, width));
     });
-    if (outlets.mask.data != nullptr) {
-      each_in_window<width>(crew, outlets.mask, tile.top, tile.left, tile.rows, [&](int r, int c, std::uint8_t mark) {
+    outlets.each_mask([&](Grid<std::uint8_t const> const& mask) {
+      each_in_window<width>(crew, mask, tile.top, tile.left, tile.rows, [&](int r, int c, std::uint8_t mark) {
         surface.traits[Tiles::at(r, c)] |= mark != 0 ? trait::marked : 0;
       });
-    }
+    });
     crew.sync();
   }
 

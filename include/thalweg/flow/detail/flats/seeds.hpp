@@ -71,14 +71,14 @@ struct SeedFlats {
     };
     each_in_window<pitch>(crew, directions, top, left, tile.rows + 4, put,
                           wrapping(directions, top, left, put, put_off_grid));
-    if (outlets.mask.data != nullptr) {
+    outlets.each_mask([&](Grid<std::uint8_t const> const& mask) {
       crew.sync();
       auto const mark = [&](int r, int c, std::uint8_t is_marked) {
         local.traits[r * pitch + c] |= is_marked != 0 ? trait::marked : 0;
       };
-      each_in_window<pitch>(crew, outlets.mask, top, left, tile.rows + 4, mark,
-                            wrapping(outlets.mask, top, left, mark, [](int, int) {}));
-    }
+      each_in_window<pitch>(crew, mask, top, left, tile.rows + 4, mark,
+                            wrapping(mask, top, left, mark, [](int, int) {}));
+    });
     crew.sync();
     std::uint8_t seen = 0;
     crew.each((tile.rows + 2) * pitch - 2, [&](int i) {

@@ -111,7 +111,7 @@ class KeptNetwork {
 
   template <class From, class To>
   void copy(Exec const& exec, Stack<From const> const& from, Stack<To> const& to, bool keeps_nan) const {
-    using AnyLines = Lines<runs_on_host<Exec>, 8>;
+    using AnyLines = LinesOn<Exec, 8>;
     AnyLines const lines{false, order_.rows, order_.columns};
     auto const in_frame = [&](auto stack) { return stack.first = order_.frame(stack.first), stack; };
     launch_flat(exec, "thalweg::flow::network::copy", lines.items() * to.tracers,

@@ -14,8 +14,8 @@ namespace thalweg::flow::detail {
 /// What can be wrong with a cell's direction.
 enum class Misfit : std::uint8_t { none, unknown_code, nodata, climbs };
 
-/// Each cell's outflow. Where the rule finds no way down, the receiver is that of the direction. Grids are in the
-/// frame.
+/// Each cell's outflow. In a sink, and where the rule finds no way down, the receiver is that of the direction. Grids
+/// are in the frame.
 template <class Rule, class Height, class Direction>
 struct FindOutflows {
   using Tiles = tile_sizes::Outflows;
@@ -34,6 +34,7 @@ struct FindOutflows {
   Grid<Height const> heights;
   Nodata<Height> nodata;
   Grid<Direction const> directions;
+  Grid<std::uint8_t const> sinks;  ///< may have no data
   RowFactors factors;
   Grid<std::uint32_t> outflows;
 
@@ -54,6 +55,8 @@ struct FindOutflows {
   }
 
  private:
+  static constexpr int in_sink = 32;  // is added to the direction
+
   template <class Crew>
   KOKKOS_FUNCTION void load(Crew const& crew, Local& local, Tile const& tile) const {
     auto const put = [&](int r, int c, Height height) {
@@ -66,6 +69,10 @@ struct FindOutflows {
     each_in_window<width>(crew, directions, tile.top, tile.left, tile.rows, [&](int r, int c, Direction direction) {
       local.cells[r][c] = static_cast<std::int32_t>(greater<Direction>(no_data - 1, lesser<Direction>(direction, 8)));
     });
+    if (sinks.data != nullptr) {
+      each_in_window<width>(crew, sinks, tile.top, tile.left, tile.rows,
+                            [&](int r, int c, std::uint8_t mark) { local.cells[r][c] += mark != 0 ? in_sink : 0; });
+    }
     crew.each_on_edge(8, [&](int way) { local.steps[way] = frame.offset(way, Tiles::pitch); });
     crew.each_on_edge(Tiles::longest_side, [&](int i) {
       int const row = frame.transposed ? tile.left + lesser(i, tile.columns - 1) : tile.top + lesser(i, tile.rows - 1);
@@ -76,8 +83,10 @@ struct FindOutflows {
     });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Outflow outflow_at(double const* own, std::int64_t const* steps, std::int64_t direction,
+  KOKKOS_FORCEINLINE_FUNCTION Outflow outflow_at(double const* own, std::int64_t const* steps, std::int64_t code,
                                                  Factors const& of_cell) const {
+    bool const is_in_sink = code > in_sink / 2;
+    auto const direction = code - static_cast<std::int64_t>(pick(is_in_sink, std::uint64_t{in_sink}, 0));
     double drops[8];
     Outflow follows = 0;
     Outflow climbs = 0;
@@ -87,7 +96,9 @@ struct FindOutflows {
       follows |= pick(drops[k] >= 0, directed, 0);
       climbs |= pick(drops[k] < 0, directed, 0);
     });
-    Outflow const spread = Rule::choose(drops, of_cell);
+    follows |= pick(is_in_sink, climbs, 0);
+    climbs = pick(is_in_sink, 0, climbs);
+    Outflow const spread = pick(is_in_sink, 0, Rule::choose(drops, of_cell));
     auto const misfit = [](Misfit kind) { return static_cast<Outflow>(kind) << misfit_shift; };
     Outflow outflow = pick((spread & receiver_bits) != 0, spread, Rule::lone(follows));
     outflow = pick(climbs != 0, misfit(Misfit::climbs), outflow);
@@ -154,7 +165,8 @@ struct Outflows {
     launch_crews<M>(exec, "thalweg::flow::spread::outflows", tile_sizes::Outflows{frame(heights).shape()}.tiles(),
                     slabs,
                     FindOutflows<Rule, Height, Direction>{frame, frame(heights), Nodata<Height>::from(options.nodata),
-                                                          frame(directions), factors, frame(grid)});
+                                                          frame(directions), frame(MaskAccess::marks(options.sinks)),
+                                                          factors, frame(grid)});
     require_fit(call, exec, grid.read_only());
   }
 };

@@ -79,7 +79,8 @@ struct BySlope {
   template <class Drop>
   KOKKOS_FORCEINLINE_FUNCTION static double measure(Outflow outflow, int way, Factors const& factors,
                                                     Drop const& drop) {
-    double const share = drop(way) * factors.along(way) * real_of(outflow >> rule_shift << (dropped_bits + rule_shift));
+    double const share =
+        fabs(drop(way)) * factors.along(way) * real_of(outflow >> rule_shift << (dropped_bits + rule_shift));
     return pick(share < 1, share, 1.0);  // a lone receiver's is infinite, or NaN on a flat
   }
 

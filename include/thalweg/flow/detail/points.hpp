@@ -3,7 +3,8 @@
 #include <concepts>
 #include <cstdint>
 
-#include "layer.hpp"
+#include "../../raster/detail/launch.hpp"
+#include "../directions.hpp"
 
 namespace thalweg::flow::detail {
 

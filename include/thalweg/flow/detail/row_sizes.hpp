@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "../../flow/options.hpp"
 #include "../../raster/detail/launch.hpp"
+#include "../options.hpp"
 
 namespace thalweg::flow::detail {
 
@@ -29,10 +29,17 @@ struct RowSizes {
   template <class Exec, class Space, class Scratch>
   static RowSizes from(Exec const& exec, Options<Space> const& options, Workspace<Scratch>& workspace) {
     std::size_t const rows = options.row_cell_sizes.size();
-    if (rows == 0) return {Size::of(options.cell_size)};
-    auto* const copy = carve(exec, workspace, [&](Arena& arena) { return arena.take<Size>(rows); });
-    upload_table(exec, copy, rows, [&](std::size_t row) { return Size::of(options.row_cell_sizes[row]); });
-    return {{}, copy};
+    return at(exec, options,
+              rows == 0 ? nullptr : carve(exec, workspace, [&](Arena& arena) { return arena.take<Size>(rows); }));
+  }
+
+  /// `room` is for the options' row cell sizes.
+  template <class Exec, class Space>
+  static RowSizes at(Exec const& exec, Options<Space> const& options, Size* room) {
+    auto const& sizes = options.row_cell_sizes;
+    if (sizes.empty()) return {Size::of(options.cell_size)};
+    upload_table(exec, room, sizes.size(), [&](std::size_t row) { return Size::of(sizes[row]); });
+    return {{}, room};
   }
 };
 

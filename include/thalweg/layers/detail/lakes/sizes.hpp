@@ -1,0 +1,154 @@
+#pragma once
+
+// Each lake's area and volume. A cell is added to the smallest lake that covers it, and each lake then to its parent.
+
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "merging.hpp"
+#include "tallies.hpp"
+
+namespace thalweg::flow::detail {
+
+/// A lake around one pit, and the lakes that it grows into for as long as it is the larger part. So a cell meets few
+/// branches on the way to its own lake, and each has rising levels to bisect.
+struct Branch {
+  double top_level = -HUGE_VAL;  ///< of the largest lake that it is a part of
+  std::int32_t first = 0;        ///< among the steps of all branches
+  std::int32_t count = 0;
+  std::int32_t next = 0;  ///< the branch that it merges into
+};
+
+template <class Height, class Label>
+struct MeasureLakes {
+  Grid<Height const> heights;
+  Grid<Label> catchments;  ///< the numbers of the pits, which become those of their lakes
+  Grid<Label> labels;
+  AreaUnits units;
+  std::int32_t const* of_pit;
+  Branch const* branches;
+  // Of each step.
+  double const* levels;
+  std::int32_t const* lakes;
+  Pool* pools;
+  Pool* drained;  ///< to each branch's pit
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Run const& run) const {
+    PoolAdder wet;
+    PoolAdder all;
+    run.each([&](int row, int column) {
+      std::int32_t const leaf = of_pit[catchments(row, column)];
+      catchments(row, column) = static_cast<Label>(leaf);
+      labels(row, column) = 0;
+      if (leaf == 0) return;
+      all.add(drained + leaf, units(row), 0);
+      auto const height = static_cast<double>(heights(row, column));
+      if (!(height < branches[leaf].top_level)) return;
+      int const step = step_above(height, branches + leaf);
+      labels(row, column) = static_cast<Label>(lakes[step]);
+      wet.add(pools + step, units(row), levels[step] - height);
+    });
+    wet.flush();
+    all.flush();
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION int step_above(double height, Branch const* branch) const {
+    while (levels[branch->first + branch->count - 1] <= height) branch = branches + branch->next;
+    int step = branch->first;
+    for (int count = branch->count; count > 1; count -= count / 2)
+      step += levels[step + count / 2 - 1] <= height ? count / 2 : 0;
+    return step;
+  }
+};
+
+struct Branches {
+  ByNumber<Branch> all;          ///< by the number of the first lake
+  ByNumber<std::int32_t> steps;  ///< of each lake
+  std::vector<double> levels;
+  std::vector<std::int32_t> lakes;
+  std::vector<Pool> pools;
+
+  explicit Branches(Hierarchy const& hierarchy)
+      : all(static_cast<std::size_t>(hierarchy.leaves) + 1),
+        steps(hierarchy.lakes.size() + 1),
+        levels(hierarchy.lakes.size()),
+        lakes(levels.size()),
+        pools(levels.size()) {
+    struct Growth {
+      std::int32_t pits = 0, pits_of_larger = 0, branch = 0;
+    };
+    auto const count = static_cast<std::int32_t>(levels.size());
+    auto const lake_at = [&](std::int32_t number) -> Lake const& {
+      return hierarchy.lakes[static_cast<std::size_t>(number - 1)];
+    };
+    ByNumber<Growth> grown(steps.size());
+    for (std::int32_t number = 1; number <= count; ++number) {
+      Growth& own = grown(number);
+      if (number <= hierarchy.leaves) own = {1, 0, number};
+      steps(number) = all(own.branch).count++;
+      Growth& parent = grown(lake_at(number).parent);
+      if (lake_at(number).parent == 0) continue;
+      parent.pits += own.pits;
+      if (own.pits > parent.pits_of_larger)
+        std::tie(parent.pits_of_larger, parent.branch) = std::pair(own.pits, own.branch);
+    }
+    for (std::int32_t leaf = 2; leaf <= hierarchy.leaves; ++leaf)
+      all(leaf).first = all(leaf - 1).first + all(leaf - 1).count;
+    for (std::int32_t number = count; number > 0; --number) {
+      Lake const& lake = lake_at(number);
+      Branch& branch = all(grown(number).branch);
+      if (steps(number) == branch.count - 1) {
+        branch.next = grown(lake.parent).branch;
+        branch.top_level = lake.parent == 0 ? lake.level : all(branch.next).top_level;
+      }
+      auto const step = static_cast<std::size_t>(steps(number) += branch.first);
+      levels[step] = lake.level;
+      lakes[step] = number;
+      pools[step] = Pool::between(lake.depth, lake.level);
+    }
+  }
+};
+
+/// Completes the lakes, and labels the cells.
+template <class Exec, class Height, class Label, class Space, class Scratch>
+void measure_lakes(Exec const& exec, Grid<Height const> const& heights, Hierarchy& hierarchy,
+                   Grid<Label> const& catchments, Grid<Label> const& labels, Options<Space> const& options,
+                   Workspace<Scratch>& workspace) {
+  Branches branches(hierarchy);
+  ByNumber<Pool> drained(branches.all.size());
+  AreaUnits units =
+      carve(exec, workspace, [&](Arena& arena) { return AreaUnits::take(arena, options.row_cell_sizes.size()); });
+  units.set(exec, heights.cells(), options);
+  {
+    constexpr char const* label = "thalweg::flow::lakes::measure";
+    Lent const of_pit(exec, label, hierarchy.of_pit);
+    Lent const all(exec, label, branches.all);
+    Lent const levels(exec, label, branches.levels);
+    Lent const lakes(exec, label, branches.lakes);
+    Lent const pools(exec, label, branches.pools);
+    Lent const to_pits(exec, label, drained);
+    launch_runs(exec, label, labels,
+                MeasureLakes<Height, Label>{heights, catchments, labels, units, of_pit.data(), all.data(),
+                                            levels.data(), lakes.data(), pools.data(), to_pits.data()});
+    pools.bring_back();
+    to_pits.bring_back();
+  }
+
+  for (std::int32_t number = 1; number <= std::ssize(hierarchy.lakes); ++number) {
+    Lake& lake = hierarchy.lakes[static_cast<std::size_t>(number - 1)];
+    Pool const& pool = branches.pools[static_cast<std::size_t>(branches.steps(number))];
+    lake.depth = lake.level - lake.depth;
+    lake.area = fused(static_cast<double>(pool.area), units.unit, lake.area);
+    lake.volume += pool.volume_in(units.unit);
+    if (number <= hierarchy.leaves) lake.catchment = static_cast<double>(drained(number).area) * units.unit;
+    if (lake.parent == 0) continue;
+    Lake& parent = hierarchy.lakes[static_cast<std::size_t>(lake.parent - 1)];
+    parent.area += lake.area;
+    parent.volume += fused(lake.area, parent.level - lake.level, lake.volume);
+    parent.catchment += lake.catchment;
+  }
+}
+
+}  // namespace thalweg::flow::detail

@@ -1,0 +1,1 @@
+thalweg_add_test(depressions breach.cpp lakes.cpp)
