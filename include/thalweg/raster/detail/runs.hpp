@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "../../bits/scalar.hpp"
 #include "cells.hpp"
 
 namespace thalweg::detail {
@@ -11,6 +12,10 @@ namespace thalweg::detail {
 struct Run {
   bool by_columns;
   int line, first, end;
+
+  KOKKOS_FORCEINLINE_FUNCTION LocalCell cell(int along) const {
+    return by_columns ? LocalCell{along, line} : LocalCell{line, along};
+  }
 
   template <class Body>
   KOKKOS_FORCEINLINE_FUNCTION void each(Body const& body) const {
@@ -49,6 +54,7 @@ struct ListEntries {
   Rule rule;
   Entry* list;
   std::int64_t* size;
+  static constexpr int together = 32;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Run const& run) const {
     int count = 0;
@@ -56,11 +62,18 @@ struct ListEntries {
     if (count == 0) return;
     std::int64_t next = Atomics::add(size, std::int64_t{count});
     if (list == nullptr) return;
-    run.each([&](int row, int column) {
-      int const own = rule.count(row, column);
-      if (own > 0) rule.write(row, column, list + next);
-      next += own;
-    });
+    for (int first = run.first; first < run.end; first += together) {
+      Run const part{run.by_columns, run.line, first, lesser(first + together, run.end)};
+      std::uint32_t listed = 0;
+      part.each([&](int row, int column) {
+        listed |= std::uint32_t{rule.count(row, column) > 0} << (row + column - part.line - first);
+      });
+      for (; listed != 0; listed &= listed - 1) {
+        LocalCell const cell = part.cell(first + bits::trailz(listed));
+        rule.write(cell.row, cell.column, list + next);
+        next += rule.count(cell.row, cell.column);
+      }
+    }
   }
 };
 

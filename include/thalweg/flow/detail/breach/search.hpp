@@ -5,11 +5,27 @@
 #include <cstdint>
 #include <limits>
 
+#include "../../../bits/scalar.hpp"
+#include "../../../raster/detail/branchless.hpp"
 #include "../pits.hpp"
 #include "../row_sizes.hpp"
 #include "trail.hpp"
 
 namespace thalweg::flow::detail {
+
+/// The box around a pit's flat, and the least of its cell sizes.
+struct Floor {
+  LocalCell first, last;
+  double dx, dy;
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(LocalCell cell, RowSizes::Size size) {
+    *this = {{lesser(first.row, cell.row), lesser(first.column, cell.column)},
+             {greater(last.row, cell.row), greater(last.column, cell.column)},
+             lesser(dx, size.dx),
+             lesser(dy, size.dy)};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION double cells_within(double reach) const { return 4 * reach * reach / (dx * dy); }
+};
 
 template <class Height>
 struct BreachSearch {
@@ -27,10 +43,17 @@ struct BreachSearch {
     LocalCell const start = codes.cell(pit);
     Height const bottom = heights(start.row, start.column);
     trail.offer(start, {pit, 0, pit}, 0);
+    Floor floor{start, start, sizes(start.row).dx, sizes(start.row).dy};
+    double patience = floor.cells_within(reach) / cells_scanned_per_visit;
     for (Visit visit{}; trail.take_cheapest(visit);) {
-      // A flat is one pit, which its first cell searches for.
-      if (visit.cost == 0 && visit.cell < pit) return true;
       LocalCell const cell = codes.cell(visit.cell);
+      if (visit.cost == 0) {
+        if (visit.cell < pit) return true;  // a flat is one pit, which its first cell searches for
+        floor.add(cell, sizes(cell.row));
+      } else if (--patience < 0) {
+        if (is_hopeless(floor, bottom)) return true;
+        patience = HUGE_VAL;
+      }
       bool const is_inner =
           cell.row > 0 && cell.row < heights.rows - 1 && cell.column > 0 && cell.column < heights.columns - 1;
       if (is_inner ? leads_out<true>(cell, visit, bottom, trail) : leads_out<false>(cell, visit, bottom, trail)) {
@@ -46,37 +69,65 @@ struct BreachSearch {
   /// True if the cell is an outlet, or beside one below the pit. Otherwise offers its neighbours.
   template <bool IsInner>
   KOKKOS_FORCEINLINE_FUNCTION bool leads_out(LocalCell cell, Visit visit, Height bottom, Trail& trail) const {
-    Height around[8];
-    unsigned open = 0;
-    bool is_exit = outlets.marks(cell.row, cell.column);
-    unroll<8>([&](auto k) {
-      int row = cell.row + row_step(k);
-      int column = cell.column + column_step(k);
-      bool const is_on_grid = IsInner || heights.wrap_onto(row, column);
-      around[k] = is_on_grid ? heights(row, column) : bottom;
-      bool const is_missing = nodata.marks(around[k]);
-      is_exit |= !is_on_grid ? outlets.off_grid != 0 : is_missing ? outlets.missing != 0 : around[k] < bottom;
-      open |= static_cast<unsigned>(is_on_grid && !is_missing) << k;
-    });
-    if (is_exit) return true;
-
     auto const size = sizes(cell.row);
+    double const lengths[8] = {size.dx, size.diagonal, size.dy, size.diagonal,
+                               size.dx, size.diagonal, size.dy, size.diagonal};
+    float costs[8];
+    unsigned found = 0;  // a bit for each neighbour to offer, and above those for each way out
+    THALWEG_DETAIL_ROLLED
+    for (int k = 0; k < 8; ++k) {
+      LocalCell next{cell.row + row_step(k), cell.column + column_step(k)};
+      if (!IsInner && !heights.wrap_onto(next.row, next.column)) {
+        found |= unsigned{outlets.off_grid} << 8U;
+        continue;
+      }
+      Height const height = heights(next.row, next.column);
+      double const rise = static_cast<double>(height) - static_cast<double>(bottom);
+      double const step = pick(rise * lengths[k] > least_cost, rise * lengths[k], least_cost);
+      costs[k] = visit.cost + static_cast<float>(pick(height == bottom, 0.0, step));
+      unsigned const is_missing = nodata.marks(height);
+      unsigned const is_better = trail.would_take(next, codes(next.row, next.column), costs[k]) & !(rise > depth);
+      found |= (is_better & ~is_missing) << k | (is_missing * outlets.missing | ((height < bottom) & ~is_missing))
+                                                    << 8U;
+    }
+    if (found >> 8U != 0 || outlets.marks(cell.row, cell.column)) return true;
+
     LocalCell const origin = codes.cell(visit.origin);
     bool const is_near = is_within_reach(origin, cell, 1);
-    unroll<8>([&](auto k) {
-      LocalCell next{cell.row + row_step(k), cell.column + column_step(k)};
-      if ((open >> k & 1U) == 0) return;
-      if (!IsInner) heights.wrap_onto(next.row, next.column);
-      double const rise = static_cast<double>(around[k]) - static_cast<double>(bottom);
-      bool const is_level = around[k] == bottom;
-      auto const step = static_cast<float>(rise * (k % 2 == 1 ? size.diagonal : k % 4 == 0 ? size.dx : size.dy));
-      float const cost = visit.cost + (is_level ? 0.F : greater(step, float{least_cost}));
+    for (; found != 0; found &= found - 1) {
+      int const k = bits::trailz(found);
+      LocalCell const next = beside<IsInner>(cell, k);
       std::uint32_t const code = codes(next.row, next.column);
-      if (!trail.would_take(next, code, cost)) return;
-      if (cost > 0 && (rise > depth || !(is_near || is_within_reach(origin, next, 0)))) return;
-      trail.offer(next, {code, cost, cost == 0 ? code : visit.origin}, (k + 4) % 8);
-    });
+      if (is_near || costs[k] == 0 || is_within_reach(origin, next, 0))
+        trail.offer(next, {code, costs[k], costs[k] == 0 ? code : visit.origin}, (k + 4) % 8);
+    }
     return false;
+  }
+
+  template <bool IsInner>
+  KOKKOS_FORCEINLINE_FUNCTION LocalCell beside(LocalCell cell, int way) const {
+    LocalCell next{cell.row + row_step(way), cell.column + column_step(way)};
+    if (!IsInner) heights.wrap_onto(next.row, next.column);
+    return next;
+  }
+
+  /// True only if nothing within reach, or beside that, could be a way out. A scan tells it far sooner than a search.
+  THALWEG_NOINLINE KOKKOS_FUNCTION bool is_hopeless(Floor const floor, Height bottom) const {
+    double const slack = reach * (1 + 1e-9);
+    double const rows = slack / floor.dy + 1;
+    double const columns = slack / floor.dx + 1;
+    if (!(rows < floor.first.row && floor.last.row + rows < heights.rows && columns < floor.first.column &&
+          floor.last.column + columns < heights.columns))
+      return false;
+    for (int row = floor.first.row - static_cast<int>(rows); row <= floor.last.row + static_cast<int>(rows); ++row) {
+      double const away = greater(0, greater(floor.first.row - row, row - floor.last.row) - 1) * floor.dy;
+      int const half = 1 + static_cast<int>(sqrt(greater(0.0, slack * slack - away * away)) / floor.dx);
+      int exits = 0;
+      for (int column = floor.first.column - half; column <= floor.last.column + half; ++column)
+        exits += (heights(row, column) < bottom) | nodata.marks(heights(row, column)) | outlets.marks(row, column);
+      if (exits > 0) return false;
+    }
+    return true;
   }
 
   /// Whether all cells at most `margin` rows and columns from this one are.
@@ -96,13 +147,12 @@ struct BreachSearch {
       // Both zeros are one level, so the order of the cuts must not choose between them.
       if (heights(cell.row, cell.column) > bottom)
         Kokkos::atomic_fetch_min(&breached(cell.row, cell.column), static_cast<Height>(bottom + Height{0}));
-      int const back = trail.way_back_from(cell);
-      cell = {cell.row + row_step(back), cell.column + column_step(back)};
-      heights.wrap_onto(cell.row, cell.column);
+      cell = beside<false>(cell, trail.way_back_from(cell));
     }
   }
 
-  static constexpr float least_cost = std::numeric_limits<float>::min();
+  static constexpr double cells_scanned_per_visit = 128;
+  static constexpr double least_cost = std::numeric_limits<float>::min();
 };
 
 }  // namespace thalweg::flow::detail

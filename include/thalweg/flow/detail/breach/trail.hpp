@@ -45,7 +45,7 @@ class Trail {
 
   /// For a visit that it `would_take`.
   KOKKOS_FORCEINLINE_FUNCTION void offer(LocalCell cell, Visit visit, int way_back) {
-    std::int64_t const slot = slot_of(cell);
+    int const slot = slot_of(cell);
     if (visits_[slot].cell != visit.cell && visits_[slot].cell != CellCodes::none)
       return static_cast<void>(is_too_small_ = true);
     visits_[slot] = visit;
@@ -74,7 +74,7 @@ class Trail {
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION std::int64_t slot_of(LocalCell cell) const {
+  KOKKOS_FORCEINLINE_FUNCTION int slot_of(LocalCell cell) const {
     return (cell.row & shape_.row_mask) * shape_.width + (cell.column & shape_.column_mask);
   }
   KOKKOS_FORCEINLINE_FUNCTION static std::uint64_t key_of(Visit const& visit) {

@@ -14,8 +14,9 @@ namespace thalweg::flow::detail {
 /// A lake around one pit, and the lakes that it grows into for as long as it is the larger part. So a cell meets few
 /// branches on the way to its own lake, and each has rising levels to bisect.
 struct Branch {
-  double top_level = -HUGE_VAL;  ///< of the largest lake that it is a part of
-  std::int32_t first = 0;        ///< among the steps of all branches
+  double top_level = -HUGE_VAL;   ///< of the largest lake that it is a part of
+  double last_level = -HUGE_VAL;  ///< of its own
+  std::int32_t first = 0;         ///< among the steps of all branches
   std::int32_t count = 0;
   std::int32_t next = 0;  ///< the branch that it merges into
 };
@@ -37,29 +38,45 @@ struct MeasureLakes {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Run const& run) const {
     PoolAdder wet;
     PoolAdder all;
+    Label pit = 0;
+    std::int32_t leaf = 0;
+    double top_level = -HUGE_VAL;
+    Span span{};
     run.each([&](int row, int column) {
-      std::int32_t const leaf = of_pit[catchments(row, column)];
+      if (catchments(row, column) != pit) {
+        pit = catchments(row, column);
+        leaf = of_pit[pit];
+        top_level = branches[leaf].top_level;
+        span.floor = HUGE_VAL;
+      }
       catchments(row, column) = static_cast<Label>(leaf);
       labels(row, column) = 0;
       if (leaf == 0) return;
-      all.add(drained + leaf, units(row), 0);
+      all.add(drained + leaf, units(row));
       auto const height = static_cast<double>(heights(row, column));
-      if (!(height < branches[leaf].top_level)) return;
-      int const step = step_above(height, branches + leaf);
-      labels(row, column) = static_cast<Label>(lakes[step]);
-      wet.add(pools + step, units(row), levels[step] - height);
+      if (!(height < top_level)) return;
+      if (!(span.floor <= height && height < span.level)) span = span_of(height, branches + leaf);
+      labels(row, column) = static_cast<Label>(lakes[span.step]);
+      wet.add(pools + span.step, units(row), span.level - height);
     });
     wet.flush();
     all.flush();
   }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION int step_above(double height, Branch const* branch) const {
-    while (levels[branch->first + branch->count - 1] <= height) branch = branches + branch->next;
+  /// The heights in one catchment for which a step is the smallest lake above.
+  struct Span {
+    double floor, level;
+    int step;
+  };
+
+  KOKKOS_FORCEINLINE_FUNCTION Span span_of(double height, Branch const* branch) const {
+    double floor = -HUGE_VAL;
+    for (; branch->last_level <= height; branch = branches + branch->next) floor = branch->last_level;
     int step = branch->first;
     for (int count = branch->count; count > 1; count -= count / 2)
-      step += levels[step + count / 2 - 1] <= height ? count / 2 : 0;
-    return step;
+      step += (count / 2) & -static_cast<int>(levels[step + count / 2 - 1] <= height);
+    return {step > branch->first ? greater(floor, levels[step - 1]) : floor, levels[step], step};
   }
 };
 
@@ -101,6 +118,7 @@ struct Branches {
       Branch& branch = all(grown(number).branch);
       if (steps(number) == branch.count - 1) {
         branch.next = grown(lake.parent).branch;
+        branch.last_level = lake.level;
         branch.top_level = lake.parent == 0 ? lake.level : all(branch.next).top_level;
       }
       auto const step = static_cast<std::size_t>(steps(number) += branch.first);

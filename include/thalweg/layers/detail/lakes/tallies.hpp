@@ -59,13 +59,17 @@ struct Pool {
 /// Adds cells to pools, with two atomics for all those in a row that go to the same one.
 class PoolAdder {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION void add(Pool* pool, double units, double depth) {
+  KOKKOS_FORCEINLINE_FUNCTION void add(Pool* pool, double units) {
     if (pool != pool_) {
       flush();
       pool_ = pool;
     }
-    double const share = depth * pool->scale;
     area_ += static_cast<std::int64_t>(units);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(Pool* pool, double units, double depth) {
+    add(pool, units);
+    double const share = depth * pool->scale;
     volume_ += share <= 1 ? static_cast<std::int64_t>(rint(units * share)) : 0;  // an endless pool's is NaN
   }
 
