@@ -14,8 +14,8 @@ set_target_properties(thalweg_python PROPERTIES OUTPUT_NAME _core INSTALL_RPATH 
                                                 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/thalweg")
 
 # The bindings are compiled once for each execution space.
-set(bindings bindings/call.cpp bindings/flow.cpp bindings/gemm.cpp bindings/landscape.cpp bindings/layers.cpp
-             bindings/spread.cpp)
+set(bindings bindings/call.cpp bindings/depressions.cpp bindings/flow.cpp bindings/gemm.cpp bindings/landscape.cpp
+             bindings/layers.cpp bindings/spread.cpp)
 add_library(thalweg_on_host INTERFACE)
 target_compile_definitions(thalweg_on_host INTERFACE THALWEG_PYTHON_SPACE=Kokkos::DefaultHostExecutionSpace)
 thalweg_add_kernels(thalweg_host ${bindings} bindings/module.cpp LINK thalweg_program thalweg_on_host nanobind-static)

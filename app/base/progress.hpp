@@ -23,6 +23,12 @@ class Progress {
   /// Ends the present step and begins one of `stage`. The times of a stage's steps add up.
   void begin(std::string const& stage, std::string const& subject = "");
 
+  /// The same for a step that `expect` has not counted.
+  void begin_another(std::string const& stage) {
+    ++expected_steps_;
+    begin(stage);
+  }
+
   /// Says how much of the present step is done, from 0 to 1.
   void advance(double fraction);
 

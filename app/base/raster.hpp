@@ -11,6 +11,7 @@
 #include <thalweg/raster/wrap.hpp>
 #include <type_traits>
 #include <variant>
+#include <vector>
 
 namespace terrain {
 
@@ -90,6 +91,12 @@ inline Cell receiver_of(Directions const& directions, Cell cell) {
   return directions.wrapped(step_from(cell, directions[cell]));
 }
 
+/// Line i runs through the vertices from the end of the one before up to `ends[i]`.
+struct Lines {
+  std::vector<Cell> vertices;
+  std::vector<std::int64_t> ends;
+};
+
 /// Numbers from 1, with 0 for none.
 using Labels = Raster<std::int32_t>;
 
@@ -131,6 +138,16 @@ inline Rows rows_of(Values const& values) {
       for (std::size_t i = 0; i < from.size(); ++i) to[i] = is_missing(from[i]) ? missing<double> : from[i];
     };
     std::visit(convert, values);
+  };
+}
+
+/// How far `upper` lies above `lower`. Both must outlive the result.
+inline Rows rows_between(Values const& lower, Values const& upper) {
+  return [from = rows_of(lower), to = rows_of(upper)](std::int64_t row, std::span<double> rises) {
+    std::vector<double> below(rises.size());
+    from(row, below);
+    to(row, rises);
+    std::ranges::transform(rises, below, rises.begin(), std::minus());
   };
 }
 

@@ -27,6 +27,17 @@ struct EvolveArguments {
   std::optional<std::string> diffusivity;
 };
 
+/// The flags that say what is done to a DEM before it is filled. Depths are in the heights' unit.
+struct ConditioningArguments {
+  std::vector<std::string> lines;
+  std::optional<std::string> lines_layer;
+  std::optional<std::string> sinks;
+  std::optional<std::string> sinks_layer;
+  std::optional<double> keep_depth;
+  std::optional<double> reach;  ///< in metres
+  std::optional<double> breach_depth;
+};
+
 /// What the command line says. Each subcommand takes the flags that mean something to it.
 struct Arguments {
   Source input;
@@ -37,7 +48,9 @@ struct Arguments {
   std::optional<std::string> weights;
   std::optional<std::string> resampling;  ///< of the weights
   std::optional<std::string> kept;        ///< a number, or the path of a raster
+  std::optional<std::string> runoff;      ///< likewise
   std::optional<std::string> wrap;
+  ConditioningArguments conditioning;
   FlowRule flow;
   std::optional<std::string> encoding;
   std::optional<std::string> codes_follow;
@@ -59,6 +72,7 @@ void accumulate(Arguments const& arguments, Report& report);
 void evolve(Arguments const& arguments, Report& report);
 void watershed(Arguments const& arguments, Report& report);
 void layers(Arguments const& arguments, Report& report);
+void lakes(Arguments const& arguments, Report& report);
 void streams(Arguments const& arguments, Report& report);
 
 }  // namespace terrain

@@ -81,7 +81,7 @@ class Evolving {
     paint_relief(map, grid, heights);
     if (flags_.through_depressions.value_or(false)) {
       paint_lakes(map, grid, heights,
-                  Kernels(grid, sizeof(double), start_.ground, outlets_).fill(heights.values).values);
+                  Kernels(grid, sizeof(double), start_.ground).fill(heights.values, outlets_).values);
     }
     paint_rivers(map, now.directions, rows_of(now.areas), smallest_visible_river(map.frame));
     map.sheet().write_png(outputs_.staged("landscape.png"), outputs_.destination("landscape.png"));

@@ -125,7 +125,7 @@ class Study {
     dem.values = {};
     if (files_.wants("flow_angle")) {
       files_.write("flow_angle", noisy(flow_angle_format()),
-                   plain_rows(flow_angles(routed_.filled, begin("flow_angle"), grid_, ground_)));
+                   plain_rows(flow_angles(routed_.filled, begin("flow_angle"), routed_.outlets, grid_, ground_)));
     }
     if (files_.wants_any({"hand", "streams"})) write_flood_heights(dem);
   }
@@ -137,7 +137,7 @@ class Study {
     if (!files_.wants("wetness")) return;
     Directions const& directions = begin("wetness");
     FlowRule const& rule = arguments_.flow;
-    Raster<double> const spread_areas = rule.spreads() ? spread(rule, routed_.filled, directions,
+    Raster<double> const spread_areas = rule.spreads() ? spread(rule, routed_.filled, directions, routed_.outlets,
                                                                 cell_areas(directions, grid_, ground_), grid_, ground_)
                                                        : Raster<double>();
     write_values(
@@ -146,7 +146,8 @@ class Study {
   }
 
   void write_flood_heights(Heights const& dem) {
-    StreamMask const mapped = inputs_.network ? inputs_.network->read(report_) : StreamMask();
+    Coverage coverage;
+    StreamMask const mapped = inputs_.network ? inputs_.network->marks(coverage, report_) : StreamMask();
     Values const above = heights_above_streams(begin("hand"), inputs_.network ? mapped : streams_, routed_.filled);
     Rows const rows = where_valid(rows_of(above), dem.rise_per_value());
     write_values("hand",

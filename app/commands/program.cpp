@@ -47,6 +47,12 @@ void add_subcommands(CLI::App& app, Program const& program, Arguments& arguments
       [&](CLI::App& command) { add_stream_flags(command, arguments).required(); });
   add("layers", program.layers, "Write slope, wetness, basins, flow lengths, chi, ksn and every other layer",
       [&](CLI::App& command) { add_layer_flags(command, arguments); });
+  add("lakes", program.lakes, "Find the depressions, how they nest, and the water that a runoff leaves in them",
+      [&](CLI::App& command) {
+        add_surface_flags(command, arguments);
+        command.add_option("--runoff", arguments.runoff, "The depth of water on each cell, in the heights' unit")
+            ->type_name("DEPTH|RASTER");
+      });
 }
 
 std::string list_of_subcommands(CLI::App& app) {

@@ -16,6 +16,7 @@ struct Program {
   Job watershed = nullptr;
   Job streams = nullptr;
   Job layers = nullptr;
+  Job lakes = nullptr;
   bool runs_in_parts = false;
 };
 

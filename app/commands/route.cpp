@@ -18,7 +18,8 @@ namespace {
 
 double bytes_needed(Inputs const& inputs, FlowRule const& rule) {
   Grid const& grid = inputs.main.grid();
-  int const filling = 2 * bytes_per_value(inputs.main);
+  int const filling =
+      2 * bytes_per_value(inputs.main) + inputs.conditioning.bytes_per_cell(bytes_per_value(inputs.main));
   int const spreading = rule.spreads() ? bytes_per_value(inputs.main) + spread_scratch_per_cell : 0;
   int const accumulating = 1 + std::max(8, accumulation_bytes_per_cell(inputs)) + spreading;  // directions and areas
   int const per_cell = std::max(filling, accumulating) + (inputs.outlets ? 1 : 0);
@@ -38,7 +39,7 @@ class Routing {
                  {"filled.tif", "directions.tif", "accumulation.tif", "area.tif", "flow_angle.tif", "rivers.png"},
                  inputs.files()),
         outlets_(read_outlets(inputs, arguments, report)),
-        kernels_(grid_, bytes_per_value(inputs.main), ground_, outlets_),
+        kernels_(grid_, bytes_per_value(inputs.main), ground_),
         map_(Frame(grid_, ground_)) {}
 
   void run() {
@@ -67,10 +68,11 @@ class Routing {
   /// All that needs heights.
   Directions drain() {
     Heights heights = read_heights(inputs_.main, report_);
-    Values filled = fill_depressions(kernels_, inputs_.main, heights, report_);
+    Values filled = fill_depressions(kernels_, inputs_, heights, ground_, outlets_, report_).filled;
     report_.progress().begin("draw", "relief");
     paint_relief(map_, grid_, heights);
     paint_lakes(map_, grid_, heights, filled);
+    if (inputs_.conditioning.cuts()) paint_cuts(map_, grid_, heights, filled);
     heights.values = std::move(filled);
     report_.progress().begin("route");
     Directions directions = kernels_.route(heights.values);
@@ -89,7 +91,7 @@ class Routing {
     FlowRule const& rule = arguments_.flow;
     Values const filled = std::move(filled_);
     Sum const sum = [&](Raster<double> weights) {
-      return spread(rule, filled, directions, std::move(weights), grid_, ground_);
+      return spread(rule, filled, directions, outlets_, std::move(weights), grid_, ground_);
     };
     report_.say("Flow", rule.name, rule.name == "freeman" ? text(", with exponent ", rule.exponent) : "");
     Totals totals = write_accumulation(outputs_, inputs_, kernels_, directions, report_, sum);
@@ -102,13 +104,13 @@ class Routing {
     totals = {};
     if (rule.name != "dinf") return;
     write_raster(outputs_, "flow_angle.tif", grid_, flow_angle_format(),
-                 plain_rows(flow_angles(filled, directions, grid_, ground_)), report_);
+                 plain_rows(flow_angles(filled, directions, outlets_, grid_, ground_)), report_);
   }
 
   /// Equal cells need only their counts. `totals` is replaced if it holds anything else.
   Rows measure_areas(Totals& totals, Directions const& directions) {
     report_.progress().begin("area");
-    if (inputs_.weights || !ground_.is_uniform() || inputs_.has_losses() || arguments_.flow.spreads()) {
+    if (inputs_.weights || !ground_.is_uniform() || inputs_.kept.is_given() || arguments_.flow.spreads()) {
       totals = {};
       totals = ground_.is_uniform() ? kernels_.count_cells(directions) : kernels_.sum_areas(directions);
     }

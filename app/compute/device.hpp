@@ -7,8 +7,7 @@
 #include <thalweg/raster/detail/host_copies.hpp>
 #include <type_traits>
 
-#include "base/raster.hpp"
-#include "place/ground.hpp"
+#include "compute/kernels.hpp"
 
 namespace terrain {
 
@@ -44,6 +43,22 @@ void download(Raster<T>& raster, std::type_identity_t<GridView<T const>> const& 
   thalweg::detail::download(Exec(), raster.data(), view.data(), raster.size());
 }
 
+template <class T>
+using List = Kokkos::View<T*, Exec::memory_space>;
+
+template <class T>
+List<T> upload_list(std::vector<T> const& items) {
+  List<T> const list("thalweg::command::list", items.size());
+  thalweg::detail::upload(Exec(), list.data(), items.data(), std::ssize(items));
+  return list;
+}
+
+inline List<thalweg::flow::Cell> upload_cells(std::vector<Cell> const& cells) {
+  std::vector<thalweg::flow::Cell> list(cells.size());
+  std::ranges::transform(cells, list.begin(), [](Cell cell) { return thalweg::flow::Cell{cell.row, cell.column}; });
+  return upload_list(list);
+}
+
 /// The raster that `make(view)` writes.
 template <class T, class Model, class Make>
 Raster<T> made_like(Raster<Model> const& model, Make const& make) {
@@ -63,6 +78,23 @@ inline thalweg::flow::Options<Exec> options_on(Ground const& ground) {
   }
   return options;
 }
+
+/// They must outlive the options.
+inline void use_outlets(thalweg::flow::Options<Exec>& options, Outlets const& outlets) {
+  options.nodata_is_wall = outlets.nodata_is_wall;
+  if (outlets.mask.size() > 0) options.outlets = upload(outlets.mask);
+  if (outlets.sinks.size() > 0) options.sinks = upload(outlets.sinks);
+}
+
+inline thalweg::flow::Options<Exec> options_on(Ground const& ground, Outlets const& outlets) {
+  auto options = options_on(ground);
+  use_outlets(options, outlets);
+  return options;
+}
+
+template <class Height>
+inline constexpr std::optional<long double> nodata_of =
+    std::is_integral_v<Height> ? std::optional<long double>(missing<Height>) : std::nullopt;
 
 /// For a call that needs no distances.
 inline thalweg::flow::Options<Exec> options_along(Directions const& directions) { return {.wrap = directions.wrap}; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thalweg/flow/scratch.hpp>
+#include <thalweg/flow/sinks.hpp>
 
 #include "base/backend.hpp"
 #include "base/ranks.hpp"
@@ -30,12 +31,12 @@ struct Kernels::State {
 
   template <class Height>
   Solver& solver_for(Raster<Height> const& /*heights*/) {
-    solver.options.nodata = std::is_integral_v<Height> ? std::optional<long double>(missing<Height>) : std::nullopt;
+    solver.options.nodata = nodata_of<Height>;
     return solver;
   }
 };
 
-Kernels::Kernels(Grid const& grid, int height_bytes, Ground const& ground, Outlets const& outlets)
+Kernels::Kernels(Grid const& grid, int height_bytes, Ground const& ground)
     : state_(std::make_unique<State>(State{grid, ground, {grid.rows, grid.columns, options_on(ground)}})) {
   auto& options = state_->solver.options;
   if (auto& sizes = options.row_cell_sizes; !sizes.empty()) {
@@ -43,9 +44,6 @@ Kernels::Kernels(Grid const& grid, int height_bytes, Ground const& ground, Outle
     sizes = {sizes.begin() + strip.top, sizes.begin() + strip.top + strip.rows};
   }
   options.wrap = grid.wrap;
-  options.nodata_is_wall = outlets.nodata_is_wall;
-  if (outlets.mask.size() > 0) options.outlets = upload(outlets.mask);
-
   reserve(state_->solver.workspace, scratch_bytes(grid, height_bytes));
 }
 
@@ -62,7 +60,8 @@ double Kernels::host_bytes(Grid const& grid, int height_bytes) {
                                                    : static_cast<double>(scratch_bytes(grid, height_bytes)));
 }
 
-Filled Kernels::fill(Values const& heights) {
+Filled Kernels::fill(Values const& heights, Outlets const& outlets) {
+  use_outlets(state_->solver.options, outlets);
   auto const fill_raster = [&]<class Height>(Raster<Height> const& raster) {
     Raster<Height> filled(raster.rows(), raster.columns());
     auto const on_device = device_room(filled);
@@ -81,6 +80,14 @@ Directions Kernels::route(Values const& filled) {
   std::visit([&](auto const& raster) { state_->solver_for(raster).route(upload(raster), on_device); }, filled);
   download(directions, on_device);
   if (state_->ground.bends_directions) steer_on_ground(directions, rows_of(filled), state_->grid, state_->ground);
+  if (state_->solver.options.sinks) {
+    auto const steered = upload(directions);
+    auto const end_in_sinks = [&](auto const& raster) {
+      flow::end_in_sinks(Exec(), upload(raster), steered, state_->solver.options, state_->solver.workspace);
+    };
+    std::visit(end_in_sinks, filled);
+    download(directions, steered);
+  }
   return directions;
 }
 

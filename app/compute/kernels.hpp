@@ -10,7 +10,8 @@ namespace terrain {
 /// Where flow may end.
 struct Outlets {
   bool nodata_is_wall = false;
-  Raster<std::uint8_t> mask{};  ///< empty for the edge of the data
+  Raster<std::uint8_t> mask{};   ///< empty for the edge of the data
+  Raster<std::uint8_t> sinks{};  ///< more of them, or empty
 };
 
 struct Filled {
@@ -25,8 +26,8 @@ using Totals = std::variant<Raster<std::uint32_t>, Raster<double>>;
 /// The flow kernels on host rasters of one grid, with the scratch memory that they share.
 class Kernels {
  public:
-  /// `outlets` must outlive it. Throws std::bad_alloc if the host lacks the scratch memory, and fails if a GPU does.
-  explicit Kernels(Grid const& grid, int height_bytes = 4, Ground const& ground = {}, Outlets const& outlets = {});
+  /// Throws std::bad_alloc if the host lacks the scratch memory, and fails if a GPU does.
+  explicit Kernels(Grid const& grid, int height_bytes = 4, Ground const& ground = {});
   Kernels(Kernels const&) = delete;
   Kernels& operator=(Kernels const&) = delete;
   ~Kernels();
@@ -34,7 +35,8 @@ class Kernels {
   /// How much host memory one takes.
   static double host_bytes(Grid const& grid, int height_bytes = 4);
 
-  [[nodiscard]] Filled fill(Values const& heights);
+  /// `route` takes the same outlets, so they must live until then.
+  [[nodiscard]] Filled fill(Values const& heights, Outlets const& outlets);
   [[nodiscard]] Directions route(Values const& filled);
 
   // These fail on a loop, and name its place.

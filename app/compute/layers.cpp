@@ -16,16 +16,6 @@ namespace {
 
 namespace flow = thalweg::flow;
 
-template <class T>
-using List = Kokkos::View<T*, Exec::memory_space>;
-
-template <class T>
-List<T> upload_list(std::vector<T> const& items) {
-  List<T> const list("thalweg::command::list", items.size());
-  thalweg::detail::upload(Exec(), list.data(), items.data(), std::ssize(items));
-  return list;
-}
-
 }  // namespace
 
 /// It passes over NaN.
@@ -66,10 +56,8 @@ std::vector<Cell> snap_gauges(Raster<double> const& areas, Ground const& ground,
 }
 
 Labels label_watersheds(Directions const& directions, std::vector<Cell> const& cells) {
-  std::vector<flow::Cell> points(cells.size());
-  std::ranges::transform(cells, points.begin(), [](Cell cell) { return flow::Cell{cell.row, cell.column}; });
   return made_like<std::int32_t>(directions, [&](auto const& labels) {
-    flow::watersheds(Exec(), upload(directions), upload_list(points), labels, options_along(directions));
+    flow::watersheds(Exec(), upload(directions), upload_cells(cells), labels, options_along(directions));
   });
 }
 

@@ -9,14 +9,14 @@ namespace terrain {
 
 namespace flow = thalweg::flow;
 
-Raster<double> spread(FlowRule const& rule, Values const& filled, Directions const& directions, Raster<double> weights,
-                      Grid const& grid, Ground const& ground) {
+Raster<double> spread(FlowRule const& rule, Values const& filled, Directions const& directions, Outlets const& outlets,
+                      Raster<double> weights, Grid const& grid, Ground const& ground) {
+  auto const options = options_on(ground, outlets);
   auto const totals = upload(weights);
   with_reals(filled, [&](auto const& surface) {
     auto const by = [&](auto kind) {
-      naming_faults(grid, [&] {
-        flow::spread(Exec(), kind, upload(surface), upload(directions), totals, totals, options_on(ground));
-      });
+      naming_faults(grid,
+                    [&] { flow::spread(Exec(), kind, upload(surface), upload(directions), totals, totals, options); });
     };
     rule.name == "dinf"    ? by(flow::DInfinity{})
     : rule.name == "quinn" ? by(flow::Quinn{})
@@ -26,11 +26,12 @@ Raster<double> spread(FlowRule const& rule, Values const& filled, Directions con
   return weights;
 }
 
-Raster<float> flow_angles(Values const& filled, Directions const& directions, Grid const& grid, Ground const& ground) {
+Raster<float> flow_angles(Values const& filled, Directions const& directions, Outlets const& outlets, Grid const& grid,
+                          Ground const& ground) {
+  auto const options = options_on(ground, outlets);
   return with_reals(filled, [&](auto const& surface) {
     return made_like<float>(surface, [&](auto const& angles) {
-      naming_faults(grid,
-                    [&] { flow::flow_angle(Exec(), upload(surface), upload(directions), angles, options_on(ground)); });
+      naming_faults(grid, [&] { flow::flow_angle(Exec(), upload(surface), upload(directions), angles, options); });
     });
   });
 }

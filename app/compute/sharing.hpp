@@ -4,8 +4,7 @@
 
 #include <string>
 
-#include "base/raster.hpp"
-#include "place/ground.hpp"
+#include "compute/kernels.hpp"
 
 namespace terrain {
 
@@ -21,11 +20,12 @@ inline constexpr int spread_scratch_per_cell = 15;
 inline constexpr int losses_bytes_per_cell = 8 + 40;  ///< the shares, and the network while it is built
 
 /// Each cell's weight plus its shares of its donors' totals.
-Raster<double> spread(FlowRule const& rule, Values const& filled, Directions const& directions, Raster<double> weights,
-                      Grid const& grid, Ground const& ground);
+Raster<double> spread(FlowRule const& rule, Values const& filled, Directions const& directions, Outlets const& outlets,
+                      Raster<double> weights, Grid const& grid, Ground const& ground);
 
 /// D-infinity's, in radians anticlockwise from east.
-Raster<float> flow_angles(Values const& filled, Directions const& directions, Grid const& grid, Ground const& ground);
+Raster<float> flow_angles(Values const& filled, Directions const& directions, Outlets const& outlets, Grid const& grid,
+                          Ground const& ground);
 
 /// Each cell's weight plus its donors' totals, each times the share that the donor keeps.
 Raster<double> sum_with_losses(Directions const& directions, Raster<double> weights, Raster<double> const& kept,

@@ -160,15 +160,38 @@ void paint_relief(Map& map, Grid const& grid, Heights const& heights) {
 }
 
 void paint_lakes(Map& map, Grid const& grid, Heights const& heights, Values const& filled) {
-  Rows const beds = rows_of(heights.values);
-  Rows const surfaces = rows_of(filled);
-  Rows const flooded = [&](std::int64_t row, std::span<double> values) {
-    std::vector<double> bed(values.size());
-    beds(row, bed);
-    surfaces(row, values);
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = values[i] > bed[i] ? 1 : 0;
+  Rows const flooded = [rises = rows_between(heights.values, filled)](std::int64_t row, std::span<double> values) {
+    rises(row, values);
+    for (double& value : values) value = value > 0 ? 1 : 0;
   };
   on_leader(grid.rows, grid.columns, {flooded}, [&](auto const& whole) { paint_water(map, grid, whole[0]); });
+}
+
+void paint_cuts(Map& map, Grid const& grid, Heights const& heights, Values const& cut) {
+  constexpr Colour rust{214, 62, 24};
+  constexpr int halo = 3;
+  Thumbnail const depths(map.frame, grid,
+                         [&, falls = rows_between(cut, heights.values)](std::int64_t row, std::span<double> values) {
+                           falls(row, values);
+                           for (double& value : values)
+                             value = value > 0 ? value / (heights.census.highest - heights.census.lowest) : 0;
+                         });
+  float const deepest = std::ranges::max(std::span(depths.values.data(), depths.values.size()));
+  if (!(deepest > 0)) return;
+  each_cell(map.light, [&](Cell pixel) {
+    float depth = 0;
+    for (int way = -1; way < 8; ++way) {
+      Cell const step = step_from({}, way);
+      std::int64_t const by = halo - (way & 1);
+      Cell const near{pixel.row + by * step.row, pixel.column + by * step.column};
+      if (map.light.holds(near))
+        depth = std::max(depth, depths.at(static_cast<int>(near.column), static_cast<int>(near.row)));
+    }
+    if (depth > 0)
+      map.canvas.paint(static_cast<int>(pixel.column), static_cast<int>(pixel.row), rust,
+                       std::min(1.0F, 1.5F * std::sqrt(depth / deepest)));
+  });
+  map.legend.push_back(swatch("cut", rust));
 }
 
 }  // namespace terrain

@@ -18,4 +18,8 @@ Colour lit_by(Colour colour, float light);
 /// Paints as lakes the cells that are higher in `filled` than in `heights`; their beds show through.
 void paint_lakes(Map& map, Grid const& grid, Heights const& heights, Values const& filled);
 
+/// Paints the cells that are lower in `cut` than in `heights`, more strongly where they are much lower, and wide enough
+/// to show beside a river.
+void paint_cuts(Map& map, Grid const& grid, Heights const& heights, Values const& cut);
+
 }  // namespace terrain

@@ -44,6 +44,14 @@ Point Grid::centre_of(Cell cell) const {
   return point_at(static_cast<double>(cell.row) + 0.5, static_cast<double>(cell.column) + 0.5);
 }
 
+Cell Grid::nearest_cell(Point point) const {
+  auto const index = [](double place, std::int64_t count) {
+    return static_cast<std::int64_t>(std::clamp(place, 0.0, static_cast<double>(count - 1)));
+  };
+  return turned(
+      {index((point.y - transform[3]) / transform[5], rows), index((point.x - transform[0]) / transform[1], columns)});
+}
+
 std::optional<Cell> Grid::cell_at(Point point) const {
   double const column = (point.x - transform[0]) / transform[1];
   double const row = (point.y - transform[3]) / transform[5];

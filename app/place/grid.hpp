@@ -41,6 +41,9 @@ struct Grid {
   /// The cell that holds a point, the grid's rim included.
   [[nodiscard]] std::optional<Cell> cell_at(Point point) const;
 
+  /// For a point that may lie a rounding error beyond the rim.
+  [[nodiscard]] Cell nearest_cell(Point point) const;
+
   /// The file's row and column of a cell, and the reverse.
   [[nodiscard]] Cell turned(Cell cell) const;
 

@@ -46,6 +46,12 @@ auto view_of(Array const& array) {
   return Kokkos::View<Data, Kokkos::LayoutStride, Exec>(static_cast<T*>(array.data()), layout);
 }
 
+/// Of a contiguous array with the members of one `Item`, such as a Cell, in each row.
+template <class Exec, class Item, class Array>
+auto list_of(Array const& items) {
+  return Kokkos::View<Item*, Exec>(static_cast<Item*>(items.data()), items.shape(0));
+}
+
 template <class... Members>
 struct Types {};
 

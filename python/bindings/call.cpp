@@ -35,7 +35,7 @@ void bind_call(nb::module_& space) {
 
   auto const make = [](Call<Exec>* call, std::uintptr_t stream, Workspace<Exec>& workspace, double dx, double dy,
                        Sizes const& row_sizes, std::optional<Number> const& nodata, bool nodata_is_wall,
-                       std::optional<Input<Exec>> const& outlets, int wrap) {
+                       std::optional<Input<Exec>> const& outlets, int wrap, std::optional<Input<Exec>> const& sinks) {
     flow::Options<Exec> options{
         .cell_size = {dx, dy}, .nodata_is_wall = nodata_is_wall, .wrap = static_cast<Wrap>(wrap)};
     for (std::size_t row = 0; row < row_sizes.shape(0); ++row) {
@@ -43,12 +43,14 @@ void bind_call(nb::module_& space) {
     }
     if (nodata) options.nodata = std::visit([](auto value) { return static_cast<long double>(value); }, *nodata);
     if (outlets) options.outlets = view_of<Exec, std::uint8_t const>(*outlets);
+    if (sinks) options.sinks = view_of<Exec, std::uint8_t const>(*sinks);
     new (call) Call<Exec>{instance_on<Exec>(stream), std::move(options), workspace};
   };
   nb::class_<Call<Exec>>(space, "Call")
       .def("__init__", make, nb::arg("stream"), nb::arg("workspace"), nb::arg("dx"), nb::arg("dy"),
            nb::arg("row_sizes"), nb::arg("nodata").none(), nb::arg("nodata_is_wall"), nb::arg("outlets").none(),
-           nb::arg("wrap"), nb::keep_alive<1, 3>(), nb::keep_alive<1, 9>());
+           nb::arg("wrap") = 0, nb::arg("sinks") = nb::none(), nb::keep_alive<1, 3>(), nb::keep_alive<1, 9>(),
+           nb::keep_alive<1, 11>());
 }
 
 template void bind_call<THALWEG_PYTHON_SPACE>(nb::module_&);

@@ -29,6 +29,8 @@ void bind_flow(nb::module_& space);
 template <class Exec>
 void bind_spread(nb::module_& space);
 template <class Exec>
+void bind_depressions(nb::module_& space);
+template <class Exec>
 void bind_layers(nb::module_& space);
 template <class Exec>
 void bind_landscape(nb::module_& space);

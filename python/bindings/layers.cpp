@@ -5,12 +5,6 @@
 namespace thalweg::python {
 namespace {
 
-/// Of a contiguous array with the members of a Cell or a Gauge in each row.
-template <class Exec, class Cell, class Array>
-auto cells_of(Array const& points) {
-  return Kokkos::View<Cell*, Exec>(static_cast<Cell*>(points.data()), points.shape(0));
-}
-
 template <class Exec>
 auto directions_of(Input<Exec> const& directions) {
   return view_of<Exec, std::int8_t const>(directions);
@@ -50,25 +44,25 @@ void bind_layers(nb::module_& space) {
     });
   });
   define(space, "watersheds", [](Context call, In directions, In points, Out labels) {
-    flow::watersheds(call.exec, directions_of<Exec>(directions), cells_of<Exec, Cell const>(points),
+    flow::watersheds(call.exec, directions_of<Exec>(directions), list_of<Exec, Cell const>(points),
                      view_of<Exec, std::int32_t>(labels), call.options, call.workspace);
   });
   define(space, "snap_to_largest", [](Context call, In totals, Out points, int radius) {
-    auto const cells = cells_of<Exec, Cell>(points);
+    auto const cells = list_of<Exec, Cell>(points);
     with_view<Exec>(Numbers{}, totals, [&](auto const& given) {
       flow::snap_to_largest(call.exec, given, cells, radius, cells, call.options, call.workspace);
     });
   });
   define(space, "snap_to_stream", [](Context call, In streams, Out points, int radius) {
-    auto const cells = cells_of<Exec, Cell>(points);
+    auto const cells = list_of<Exec, Cell>(points);
     flow::snap_to_stream(call.exec, mask_of<Exec>(streams), cells, radius, cells, call.options, call.workspace);
   });
 
   define(space, "snap_gauges",
          [](Context call, In areas, In gauges, int cells, double distance, double least, Out snapped) {
            with_view<Exec>(Numbers{}, areas, [&](auto const& given) {
-             flow::snap_gauges(call.exec, given, cells_of<Exec, flow::Gauge const>(gauges), {cells, distance, least},
-                               cells_of<Exec, Cell>(snapped), call.options, call.workspace);
+             flow::snap_gauges(call.exec, given, list_of<Exec, flow::Gauge const>(gauges), {cells, distance, least},
+                               list_of<Exec, Cell>(snapped), call.options, call.workspace);
            });
          });
 

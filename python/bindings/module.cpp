@@ -46,6 +46,7 @@ void bind_space(nb::module_& core, char const* name) {
   bind_call<Exec>(space);
   bind_flow<Exec>(space);
   bind_spread<Exec>(space);
+  bind_depressions<Exec>(space);
   bind_layers<Exec>(space);
   bind_landscape<Exec>(space);
   bind_gemm<Exec>(space);

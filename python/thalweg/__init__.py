@@ -11,6 +11,7 @@ A result is of the same kind as the first grid, or is written to `out=`. Every c
 from . import landscape
 from ._codes import Encoding, column_step, encodings, no_data, no_flow, nodata_code, row_step
 from ._core import __version__
+from ._depressions import Lakes, Water, breach, burn
 from ._errors import DirectionError, LoopError, UndrainedWarning
 from ._flow import accumulate, decode, encode, fill, receivers, route
 from ._gemm import gemm
@@ -45,15 +46,19 @@ __all__ = [
     "Backend",
     "DirectionError",
     "Encoding",
+    "Lakes",
     "LoopError",
     "Network",
     "Options",
     "UndrainedWarning",
+    "Water",
     "Workspace",
     "__version__",
     "accumulate",
     "backend",
     "basins",
+    "breach",
+    "burn",
     "carry_upstream",
     "chi",
     "column_step",

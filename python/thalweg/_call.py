@@ -146,7 +146,7 @@ class Call:
 
     def in_context(self, work: Callable[[Any], Result]) -> Result:
         """Calls `work` on the worker, with the bindings' own Call."""
-        outlets = self.options.get("outlets")
+        outlets, sinks = self.options.get("outlets"), self.options.get("sinks")
         settings = (
             self.library.stream,
             (self.options.get("workspace") or Workspace())._for(self.library),
@@ -155,6 +155,7 @@ class Call:
             bool(self.options.get("nodata_is_wall")),
             None if outlets is None else self.library.to_core(self.mask("outlets", outlets)),
             get_args(Wrap).index(self.wrap()),
+            None if sinks is None else self.library.to_core(self.mask("sinks", sinks)),
         )
         try:
             return _worker.run(lambda: work(self.library.space.Call(*settings)))

@@ -10,7 +10,28 @@ from ._grids import is_masked, reversed_order
 from ._libraries import Array
 from ._options import Options
 
-OUTDATED_BY_FILL = ("STATISTICS_", "THALWEG_", "actual_range")
+OUTDATED = ("STATISTICS_", "THALWEG_", "actual_range")
+
+
+def as_heights(call: Call, values: Array, name: str, *, is_copy: bool) -> Any:
+    """Changed heights, stored as the first grid is. `is_copy` says that the kernel did not get that grid's own."""
+    grid = call.first
+    if is_copy:
+        values = reversed_order(values) if grid.is_upside_down() else values
+        if call.library.dtype(values) != (own := grid.dtype.newbyteorder("=")) and own.itemsize <= 8:
+            with np.errstate(invalid="ignore"):  # of a NaN that stood for a missing integer
+                values = call.library.copy(values, own)
+        if (missing := grid.missing(call.nodata)) is not None:
+            values[missing] = grid.values[missing]
+    attrs = {key: value for key, value in grid.attrs.items() if not str(key).startswith(OUTDATED)}
+    result = call.result(values, name, attrs=attrs)
+    if call.out is None and call.labels:
+        result.encoding = {key: value for key, value in call.given.encoding.items() if key != "source"}
+        if call.nodata is not None:
+            result.attrs["nodata" if "_FillValue" in result.encoding else "_FillValue"] = call.nodata
+    elif call.out is None and is_masked(call.given):
+        result.fill_value = call.given.fill_value
+    return result
 
 
 def fill(heights: Array, *, out: Array = None, **options: Unpack[Options]) -> Any:
@@ -25,22 +46,7 @@ def fill(heights: Array, *, out: Array = None, **options: Unpack[Options]) -> An
     is_copy = values is not grid.values
     filled = call.output(out, grid.dtype, spare=values if is_copy else None)
     call.warn_if_undrained(call.run("fill", values, filled), "they can reach no outlet")
-    if is_copy:
-        filled = reversed_order(filled) if grid.is_upside_down() else filled
-        if call.library.dtype(filled) != (own := grid.dtype.newbyteorder("=")) and own.itemsize <= 8:
-            with np.errstate(invalid="ignore"):  # of a NaN that stood for a missing integer
-                filled = call.library.copy(filled, own)
-        if (missing := grid.missing(call.nodata)) is not None:
-            filled[missing] = grid.values[missing]
-    attrs = {key: value for key, value in grid.attrs.items() if not str(key).startswith(OUTDATED_BY_FILL)}
-    result = call.result(filled, "filled", attrs=attrs)
-    if out is None and call.labels:
-        result.encoding = {key: value for key, value in heights.encoding.items() if key != "source"}
-        if call.nodata is not None:
-            result.attrs["nodata" if "_FillValue" in result.encoding else "_FillValue"] = call.nodata
-    elif out is None and is_masked(heights):
-        result.fill_value = heights.fill_value
-    return result
+    return as_heights(call, filled, "filled", is_copy=is_copy)
 
 
 def receivers(heights: Array, *, out: Array = None, **options: Unpack[Options]) -> Any:
@@ -61,6 +67,8 @@ def route(filled: Array, *, out: Array = None, **options: Unpack[Options]) -> An
     call.measure()
     values, directions = call.heights(), call.output(out, np.int8)
     call.warn_if_undrained(call.run("route", values, directions), "were the heights filled, with the same options?")
+    if options.get("sinks") is not None:
+        call.run("end_in_sinks", values, directions)
     return call.result(directions, "directions", no_data)
 
 

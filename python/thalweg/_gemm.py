@@ -88,7 +88,7 @@ def gemm(
     one, zero = (1, 0) if semiring == "plus_times" else (0, np.iinfo(dtype).max if dtype.kind == "i" else np.inf)
     scalars = [np.asarray(own if x is None else x).item() for x, own in ((alpha, one), (beta, zero))]
     arguments = (mode_a, mode_b, scalars[0], *map(library.to_core, (left, right)), scalars[1], library.to_core(product))
-    settings = (library.stream, (workspace or Workspace())._for(library), 1, 1, np.empty((0, 2)), None, False, None, 0)
+    settings = (library.stream, (workspace or Workspace())._for(library), 1, 1, np.empty((0, 2)), None, False, None)
     _worker.run(lambda: getattr(library.space, semiring)(library.space.Call(*settings), *arguments))
     if out is not None and product is not given[2]:
         given[2][...] = product

@@ -31,6 +31,7 @@ class Options(TypedDict, total=False):
     real            Values of a DataArray that are data, though they look like marks of missing data.
     nodata_is_wall  Cells beside nodata are then no outlets.
     outlets         A grid whose valid cells that are not 0 are the only outlets.
+    sinks           A grid whose cells that are not 0 are outlets too. `route` makes those that touch one basin.
     wrap            The edges that join. By default "east-west" for a DataArray round the globe, and otherwise "none".
     workspace       A `Workspace`.
     """
@@ -41,6 +42,7 @@ class Options(TypedDict, total=False):
     real: float | Sequence[float] | None
     nodata_is_wall: bool
     outlets: Array
+    sinks: Array
     wrap: Wrap | None
     workspace: Workspace | None
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import load, receivers_of, route
+from harness import Result, load, receivers_of, route
 from numpy.testing import assert_array_equal
 
 FOLDER = os.environ.get("THALWEG_DEMS")
@@ -54,3 +54,11 @@ def test_the_fill_is_exact_and_every_path_ends_at_an_outlet(tmp_path, name, rais
     inflow = np.bincount(receivers[flows], totals.ravel()[flows], codes.size)
     assert_array_equal(totals.ravel(), inflow + valid.ravel())
     assert 0.98 * least <= totals.max() <= 1.02 * most
+
+
+def test_lidar_potholes_hold_their_volume_and_breaching_moves_little_of_it(tmp_path):
+    dem = Path(FOLDER, "lidar_potholes.tif")
+    assert Result("lakes", dem, (), tmp_path).summary["lake_volume_m3"] == pytest.approx(450_134, abs=1)
+    breached = route(dem, "--breach", "inf", folder=tmp_path).summary
+    assert breached["raised_cells"] == 0
+    assert 0 < breached["cut_m3"] < 0.05 * 450_134

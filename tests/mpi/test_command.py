@@ -134,7 +134,7 @@ def test_wrong_flags_and_missing_files_are_told_once(tmp_path):
 
 def test_what_cannot_run_in_parts_is_refused_by_name(tmp_path):
     save(tmp_path / "globe.tif", rough_terrain(5, 36), transform=(-180, 10, 0, 25, 0, -10), crs="EPSG:4326")
-    for flags in ((), ("--flow", "quinn"), ("--kept", "0.5")):
+    for flags in ((), ("--flow", "quinn"), ("--kept", "0.5"), ("--breach", "100"), ("--keep-depth", "1")):
         message = refusal(tmp_path, 2, "route", "globe.tif", "-o", "out", *flags)
         assert f"{flags[0] if flags else '--wrap'} does not work across ranks" in message
 

@@ -87,7 +87,14 @@ def everything(heights, points, **options):
     cells = thalweg.accumulate(directions, **options)
     streams = thalweg.streams(cells, 12)
     areas, slopes = thalweg.drainage_area(directions, **options), thalweg.slope(filled, **options)
+    lakes = thalweg.Lakes(heights, **options)
+    sinks = lakes.deep_pits(1)
     return {
+        "breached": thalweg.breach(heights, 100, **options),
+        "burned": thalweg.burn(heights, [points], **options),
+        "lakes": lakes.labels,
+        "water": lakes.settle(0.1).depths,
+        "to_sinks": thalweg.route(thalweg.fill(heights, sinks=sinks, **options), sinks=sinks, **options),
         "filled": filled,
         "receivers": thalweg.receivers(heights, **options),
         "directions": directions,

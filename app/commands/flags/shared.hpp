@@ -113,11 +113,38 @@ inline void add_code_flags(CLI::App& command, Arguments& arguments) {
       ->transform(CLI::IsMember({"compass", "array"}, CLI::ignore_case));
 }
 
-/// The flags of every subcommand that routes a DEM.
-inline void add_dem_flags(CLI::App& command, Arguments& arguments) {
+inline constexpr char const* conditioning_flags[] = {"--burn", "--sinks", "--keep-depth", "--breach", "--breach-depth"};
+
+/// Those that say which surface is filled, and where its water may end.
+inline void add_surface_flags(CLI::App& command, Arguments& arguments) {
   add_input_flags(command, arguments.input, "DEM", "Heights, in any raster that GDAL reads, or in several tiles");
   add_outlet_flags(command, arguments);
   add_wrap_flag(command, arguments);
+  ConditioningArguments& own = arguments.conditioning;
+  add_number_flag(command, "--breach", own.reach, "Cut a way out of each pit that has one within this reach, or inf", 0,
+                  HUGE_VAL)
+      ->type_name("METRES");
+  add_number_flag(command, "--breach-depth", own.breach_depth, "Cut no deeper than this, in the heights' unit", 0,
+                  HUGE_VAL)
+      ->type_name("H");
+  auto* const lines =
+      command.add_option("--burn", own.lines, "Lower the DEM along these culverts or rivers; may be repeated");
+  command.add_option("--burn-layer", own.lines_layer, "The layer of --burn, if there are several")
+      ->type_name("NAME")
+      ->needs(lines->allow_extra_args(false)->type_name("LINES"));
+  auto* const sinks =
+      command.add_option("--sinks", own.sinks, "Flow also ends at these points or polygons, or in this mask");
+  command.add_option("--sinks-layer", own.sinks_layer, "The layer of --sinks, if there are several")
+      ->type_name("NAME")
+      ->needs(sinks->type_name("FILE"));
+}
+
+/// The flags of every subcommand that routes a DEM.
+inline void add_dem_flags(CLI::App& command, Arguments& arguments) {
+  add_surface_flags(command, arguments);
+  add_number_flag(command, "--keep-depth", arguments.conditioning.keep_depth,
+                  "Flow also ends in depressions at least this deep")
+      ->type_name("H");
   add_weights_flag(command, arguments);
 }
 
@@ -128,6 +155,7 @@ inline void add_dem_or_directions_flags(CLI::App& command, Arguments& arguments)
   auto* const directions =
       command.add_option("--directions", arguments.directions, "Follow these directions, and do not route the DEM");
   directions->type_name("FILE")->excludes("--outlets");
+  for (char const* const flag : conditioning_flags) directions->excludes(flag);
   command.add_option("--directions-nodata", arguments.directions_nodata, "As --nodata, for --directions")
       ->type_name("VALUE");
   add_code_flags(command, arguments);
@@ -150,10 +178,12 @@ inline void require_flags_agree(CLI::App const& app, Arguments const& arguments)
     if (is_given("--exponent") && arguments.flow.name != "freeman")
       throw CLI::ValidationError("--exponent needs --flow freeman");
     if (!arguments.in_parts) continue;
-    for (char const* const flag : {"--kept", "--flow"}) {
-      if (is_given(flag) && (flag != std::string("--flow") || arguments.flow.spreads()))
-        throw CLI::ValidationError(text(flag, " does not work across ranks; use thalweg"));
-    }
+    auto const refuse = [&](char const* flag) {
+      if (is_given(flag)) throw CLI::ValidationError(text(flag, " does not work across ranks; use thalweg"));
+    };
+    refuse("--kept");
+    if (arguments.flow.spreads()) refuse("--flow");
+    std::ranges::for_each(conditioning_flags, refuse);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/backend.hpp"
 #include "base/ranks.hpp"
+#include "files/rasters/read.hpp"
 #include "files/rasters/resample.hpp"
 #include "place/seam.hpp"
 
@@ -13,22 +14,55 @@ namespace {
 struct Rise {
   std::int64_t cells = 0;
   double greatest = 0;
+  double volume = 0;
 
-  Rise& operator+=(Rise const& more) { return *this = {cells + more.cells, std::max(greatest, more.greatest)}; }
+  Rise& operator+=(Rise const& more) {
+    return *this = {cells + more.cells, std::max(greatest, more.greatest), volume + more.volume};
+  }
 };
 
-template <class Height>
-Rise rise_between(Raster<Height> const& before, Raster<Height> const& after) {
-  std::vector<Rise> of_row(before.rows());
-  in_parallel(before.rows(), [&](std::int64_t row) {
-    Rise rise;
-    for (std::int64_t column = 0; column < before.columns(); ++column) {
-      double const depth = static_cast<double>(after(row, column)) - before(row, column);
-      rise += {depth > 0 ? 1 : 0, depth};
-    }
-    of_row[row] = rise;
-  });
-  return total_on_ranks(of_row);
+/// Of the cells in which `upper` lies higher: in the heights' unit, and in cubic metres or else NaN.
+Rise rise_between(Values const& lower, Values const& upper, Input const& dem, Ground const& ground) {
+  Strip const strip = strip_of(dem.grid().rows);
+  std::vector<Rise> of_row(strip.rows);
+  auto const measure = [&]<class Surface>(Surface const& before) {
+    auto const& after = std::get<Surface>(upper);
+    in_parallel(strip.rows, [&](std::int64_t row) {
+      Rise rise;
+      for (std::int64_t column = 0; column < before.columns(); ++column) {
+        double const depth = static_cast<double>(after(row, column)) - before(row, column);
+        if (depth > 0) rise += {1, depth, depth * ground.shape_of({strip.top + row, column}).area};
+      }
+      of_row[row] = rise;
+    });
+  };
+  std::visit(measure, lower);
+  Rise rise = total_on_ranks(of_row);
+  rise.greatest *= std::abs(dem.storage().scale);
+  try {
+    rise.volume *= std::abs(dem.storage().scale) * dem.metres_per_height_unit();
+  } catch (std::runtime_error const&) {  // routing does not need the unit
+    rise.volume = missing<double>;
+  }
+  return rise;
+}
+
+std::string text_of(Rise const& rise, Heights const& heights) {
+  std::string const cells = text(with_commas(rise.cells), " of ", count_of(heights.census.valid_cells, "valid cell"));
+  std::string const& unit = heights.storage.unit;
+  if (rise.cells == 0) return cells;
+  return text(cells, ", by up to ", rounded(rise.greatest), unit.empty() ? "" : " ", unit,
+              is_missing(rise.volume) ? "" : "; " + volume_text(rise.volume));
+}
+
+/// A number from 0 to `most`, or a raster on the grid.
+Field field_of(char const* flag, std::optional<std::string> const& value, double most, char const* rule,
+               Input const& main, Report& report) {
+  if (!value) return {};
+  auto const number = number_in(*value, Comma::is_refused);
+  if (!number) return {{}, main.beside(flag, *value, Role::quantities, report)};
+  if (!(*number >= 0 && *number <= most)) fail(flag, " is ", *number, "; ", rule);
+  return {number, {}};
 }
 
 Source directions_of(Arguments const& arguments, Source source) {
@@ -75,10 +109,21 @@ double line_bytes(Grid const& grid) {
          static_cast<double>(per_column_and_thread * grid.columns * std::min<std::int64_t>(grid.rows, host_threads()));
 }
 
+Raster<double> Field::read(Grid const& grid, Report& report) const {
+  if (raster) return read_quantities(*raster, report);
+  Raster<double> values(grid.rows, grid.columns);
+  std::fill_n(values.data(), values.size(), everywhere.value_or(0));
+  return values;
+}
+
 Inputs::Inputs(Arguments const& arguments, Role role, Report& report)
     : main(arguments.input.paths.empty() ? Input(directions_of(arguments, arguments.input), Role::directions, report)
                                          : Input(arguments.input, role, report)),
-      resampling(arguments.resampling) {
+      conditioning(arguments.conditioning, main, report),
+      resampling(arguments.resampling),
+      kept(field_of("--kept", arguments.kept, 1, "a share is from 0 to 1", main, report)),
+      runoff(field_of("--runoff", arguments.runoff, std::numeric_limits<double>::max(),
+                      "a depth is finite and at least 0", main, report)) {
   if (arguments.outlets) outlets = main.beside("--outlets", *arguments.outlets, Role::mask, report);
   if (arguments.weights && resampling) {
     weights =
@@ -89,11 +134,9 @@ Inputs::Inputs(Arguments const& arguments, Role role, Report& report)
   }
   if (arguments.directions && has_heights())
     directions = main.beside("--directions", directions_of(arguments, {}), Role::directions, "", report);
-  if (arguments.kept) kept_everywhere = number_in(*arguments.kept, Comma::is_refused);
-  if (kept_everywhere && !(*kept_everywhere >= 0 && *kept_everywhere <= 1))
-    fail("--kept is ", *kept_everywhere, "; a share is from 0 to 1");
-  if (arguments.kept && !kept_everywhere) kept = main.beside("--kept", *arguments.kept, Role::quantities, report);
-  if (arguments.network) network.emplace("--hand-from", *arguments.network, arguments.network_layer, main, report);
+  if (arguments.network)
+    network.emplace(MappedFlag{"--hand-from", "--layer", false, true}, *arguments.network, arguments.network_layer,
+                    main, report);
   main.describe(report);
   join_edges(arguments, report);
 }
@@ -115,10 +158,11 @@ void Inputs::join_edges(Arguments const& arguments, Report& report) {
 
 std::vector<std::string> Inputs::files() const {
   std::vector<std::string> all = main.files();
-  for (auto const* input : {&outlets, &weights, &kept, &directions}) {
+  for (auto const* input : {&outlets, &weights, &kept.raster, &runoff.raster, &directions}) {
     if (*input) std::ranges::copy((*input)->files(), std::back_inserter(all));
   }
   if (network) std::ranges::copy(network->files(), std::back_inserter(all));
+  std::ranges::copy(conditioning.files(), std::back_inserter(all));
   return all;
 }
 
@@ -129,30 +173,33 @@ Outlets read_outlets(Inputs const& inputs, Arguments const& arguments, Report& r
           inputs.outlets ? read_mask(*inputs.outlets, report) : Raster<std::uint8_t>()};
 }
 
-Values fill_depressions(Kernels& kernels, Input const& dem, Heights const& heights, Report& report) {
+Surfaces fill_depressions(Kernels& kernels, Inputs const& inputs, Heights const& heights, Ground const& ground,
+                          Outlets& outlets, Report& report) {
+  Input const& dem = inputs.main;
   warn_of_sea(dem, heights, report);
+  std::optional<Values> lowered = inputs.conditioning.apply(dem, heights, ground, outlets, report);
   report.progress().begin("fill");
-  Filled filled = kernels.fill(heights.values);
+  Filled filled = kernels.fill(lowered ? *lowered : heights.values, outlets);
   report.progress().pause();
 
-  auto const measure = [&]<class Surface>(Surface const& before) {
-    return rise_between(before, std::get<Surface>(filled.values));
-  };
-  Rise const rise = std::visit(measure, heights.values);
-  double const greatest = rise.greatest * heights.rise_per_value();
-  std::string const& unit = heights.storage.unit;
-  report.say("Raised by fill", with_commas(rise.cells), " of ", count_of(heights.census.valid_cells, "valid cell"),
-             rise.cells > 0 ? text(", by up to ", rounded(greatest), unit.empty() ? "" : " ", unit) : "");
+  Rise const cut = lowered ? rise_between(filled.values, heights.values, dem, ground) : Rise();
+  Rise const rise = rise_between(heights.values, filled.values, dem, ground);
+  if (lowered) report.say("Cut", text_of(cut, heights));
+  report.say("Raised by fill", text_of(rise, heights));
   report.record("valid_cells", heights.census.valid_cells);
+  report.record("cut_cells", cut.cells);
+  report.record("greatest_cut", cut.greatest);
+  report.record("cut_m3", cut.volume);
   report.record("raised_cells", rise.cells);
-  report.record("greatest_rise", greatest);
+  report.record("greatest_rise", rise.greatest);
+  report.record("raised_m3", rise.volume);
   report.record("undrained_cells", filled.undrained_cells);
   if (filled.undrained_cells > 0) {
     report.warn(count_of(filled.undrained_cells, "cell"), " can reach no outlet, such as ",
                 dem.grid().place_of(filled.first_undrained),
                 "; depressions there are not filled, and their pits have no flow");
   }
-  return std::move(filled.values);
+  return {std::move(lowered), std::move(filled.values)};
 }
 
 }  // namespace terrain

@@ -4,15 +4,22 @@
 
 #include <optional>
 
-#include "commands/arguments.hpp"
-#include "compute/kernels.hpp"
+#include "commands/depressions/conditioning.hpp"
 #include "files/rasters/heights.hpp"
-#include "files/vectors/network.hpp"
 
 namespace terrain {
 
 /// The memory that reading, writing and drawing take beside the grids themselves. It counts on a thin grid.
 double line_bytes(Grid const& grid);
+
+/// The value of a flag that takes a number or a raster.
+struct Field {
+  std::optional<double> everywhere;
+  std::optional<Input> raster;
+
+  [[nodiscard]] bool is_given() const { return everywhere || raster; }
+  [[nodiscard]] Raster<double> read(Grid const& grid, Report& report) const;
+};
 
 /// The main raster of a run and those of its flags, open and known to share a grid.
 struct Inputs {
@@ -21,8 +28,6 @@ struct Inputs {
 
   [[nodiscard]] bool has_heights() const { return main.role() == Role::heights; }
 
-  [[nodiscard]] bool has_losses() const { return kept || kept_everywhere; }
-
   /// Every file that must not be overwritten.
   [[nodiscard]] std::vector<std::string> files() const;
 
@@ -30,13 +35,14 @@ struct Inputs {
   [[nodiscard]] std::string subject() const;
 
   Input main;
+  Conditioning conditioning;
   std::optional<Input> outlets;
   std::optional<Input> weights;
   std::optional<std::string> resampling;  ///< if the weights lie on another grid
-  std::optional<Input> kept;
-  std::optional<double> kept_everywhere;
+  Field kept;
+  Field runoff;
   std::optional<Input> directions;  ///< beside a DEM
-  std::optional<MappedNetwork> network;
+  std::optional<MappedShapes> network;
 
  private:
   void join_edges(Arguments const& arguments, Report& report);
@@ -44,8 +50,14 @@ struct Inputs {
 
 Outlets read_outlets(Inputs const& inputs, Arguments const& arguments, Report& report);
 
-/// Fills the depressions, reports how many cells rose and how far, and warns of cells that can reach no outlet,
-/// and of a sea that is taken for land. This is one step of the progress.
-Values fill_depressions(Kernels& kernels, Input const& dem, Heights const& heights, Report& report);
+struct Surfaces {
+  std::optional<Values> lowered;  ///< by burning and breaching
+  Values filled;
+};
+
+/// Conditions the DEM, which may add sinks to `outlets`, and fills it. It reports what was cut and raised, and warns of
+/// cells that can reach no outlet, and of a sea that is taken for land. This is one step of the progress.
+Surfaces fill_depressions(Kernels& kernels, Inputs const& inputs, Heights const& heights, Ground const& ground,
+                          Outlets& outlets, Report& report);
 
 }  // namespace terrain

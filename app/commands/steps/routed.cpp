@@ -12,11 +12,13 @@ namespace terrain {
 namespace {
 
 void route_dem(Routed& routed, Arguments const& arguments, Inputs const& inputs, Ground const& ground, Report& report) {
-  Outlets const outlets = read_outlets(inputs, arguments, report);
-  Kernels kernels(inputs.main.grid(), bytes_per_value(inputs.main), ground, outlets);
-  routed.filled = fill_depressions(kernels, inputs.main, routed.dem.emplace(read_heights(inputs.main, report)), report);
+  routed.outlets = read_outlets(inputs, arguments, report);
+  Kernels kernels(inputs.main.grid(), bytes_per_value(inputs.main), ground);
+  Heights const& dem = routed.dem.emplace(read_heights(inputs.main, report));
+  routed.filled = fill_depressions(kernels, inputs, dem, ground, routed.outlets, report).filled;
   report.progress().begin("route");
   routed.directions = kernels.route(routed.filled);
+  routed.outlets.mask = {};
 }
 
 Directions read_paths(Input const& input, Arguments const& arguments, Report& report) {
@@ -53,6 +55,7 @@ Routed route_inputs(Arguments const& arguments, Inputs const& inputs, Ground con
   routed.dem ? paint_relief(map, grid, *routed.dem) : paint_plain(map, grid, routed.directions);
   if (routed.dem && !arguments.directions && depressions == Depressions::painted)
     paint_lakes(map, grid, *routed.dem, routed.filled);
+  if (routed.dem && inputs.conditioning.cuts()) paint_cuts(map, grid, *routed.dem, routed.filled);
   return routed;
 }
 
@@ -60,7 +63,8 @@ double routing_bytes(Inputs const& inputs, int more_per_cell) {
   auto const cells = static_cast<double>(inputs.main.grid().cells());
   int const height = inputs.has_heights() ? bytes_per_value(inputs.main) : 0;
   int const counts_and_mask = 4 + 1;
-  double const while_routing = (height + counts_and_mask) * cells + Kernels::host_bytes(inputs.main.grid(), height);
+  double const while_routing = (height + counts_and_mask + inputs.conditioning.bytes_per_cell(height)) * cells +
+                               Kernels::host_bytes(inputs.main.grid(), height);
   return (height + 1 + 8) * cells + std::max(while_routing, more_per_cell * cells) + line_bytes(inputs.main.grid());
 }
 

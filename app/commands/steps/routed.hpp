@@ -11,6 +11,7 @@ struct Routed {
   Values filled;               ///< likewise: the DEM, raised until no path climbs
   Directions directions;       ///< of which none leads off the grid or into nodata
   Raster<double> areas;        ///< that drain through each cell, in square metres; 0 on nodata
+  Outlets outlets;             ///< of which only the sinks are kept
 };
 
 enum class Depressions { painted, left_out };

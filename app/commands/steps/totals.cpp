@@ -12,13 +12,13 @@ namespace terrain {
 namespace {
 
 Raster<double> read_shares(Inputs const& inputs, Directions const& directions, Report& report) {
-  if (!inputs.kept) return tabulated<double>(directions, [&](Cell) { return inputs.kept_everywhere.value_or(1); });
-  Raster<double> shares = read_quantities(*inputs.kept, report);
+  Raster<double> shares = inputs.kept.read(inputs.main.grid(), report);
+  if (!inputs.kept.raster) return shares;
   for (Cell cell; cell.row < shares.rows(); ++cell.row) {
     for (cell.column = 0; cell.column < shares.columns(); ++cell.column) {
       if (directions[cell] == no_data_direction || (shares[cell] >= 0 && shares[cell] <= 1)) continue;
-      fail("--kept ", inputs.kept->name(), " has ", is_missing(shares[cell]) ? "no value" : text(shares[cell]), " at ",
-           inputs.main.grid().place_of(cell), "; a share is from 0 to 1");
+      fail("--kept ", inputs.kept.raster->name(), " has ", is_missing(shares[cell]) ? "no value" : text(shares[cell]),
+           " at ", inputs.main.grid().place_of(cell), "; a share is from 0 to 1");
     }
   }
   return shares;
@@ -90,7 +90,7 @@ Totals write_accumulation(Outputs const& outputs, Inputs const& inputs, Kernels&
                           Report& report, Sum sum) {
   Grid const& grid = inputs.main.grid();
   auto const& weights = inputs.weights;
-  if (inputs.has_losses()) {
+  if (inputs.kept.is_given()) {
     sum = [&](Raster<double> own) {
       return sum_with_losses(directions, std::move(own), read_shares(inputs, directions, report), grid);
     };
@@ -116,7 +116,7 @@ Totals write_accumulation(Outputs const& outputs, Inputs const& inputs, Kernels&
 }
 
 int accumulation_bytes_per_cell(Inputs const& inputs) {
-  if (inputs.has_losses()) return 8 + losses_bytes_per_cell;
+  if (inputs.kept.is_given()) return 8 + losses_bytes_per_cell;
   return inputs.weights || inputs.main.grid().cells() > std::numeric_limits<std::uint32_t>::max() ? 8 : 4;
 }
 

@@ -74,14 +74,9 @@ Gauges read_gauges(GaugeArguments const& arguments, Grid const& grid, std::strin
     }
   }
   if (arguments.file) {
-    Crs const own = is_on_globe(grid.crs) ? grid.crs : nullptr;
-    PointFile file =
-        read_points(*arguments.file, arguments.layer, declared ? declared->IsGeographic() != 0 : own != nullptr);
-    Crs crs = declared ? declared : file.crs;
-    if (!crs && file.is_degrees && own && own->IsGeographic() == 0) {
-      crs = parse_crs("EPSG:4326");
-      report.say("Gauges", "longitude and latitude, taken as WGS 84");
-    }
+    PointFile file = read_points(*arguments.file, arguments.layer, "--layer",
+                                 declared ? declared->IsGeographic() != 0 : is_on_globe(grid.crs));
+    Crs const crs = declared ? declared : crs_of(file, grid.crs, "Gauges", report);
     Locator const locator(grid, dem, crs, arguments.skips_outside, report);
     gauges.all.reserve(gauges.all.size() + file.points.size());
     for (NamedPoint& point : file.points) locator.add(std::move(point), gauges.all);

@@ -24,7 +24,8 @@ std::string text_of(OGRFeature const& feature, int field) {
   return has_lost_digits ? exact_text(feature.GetFieldAsDouble(field)) : words;
 }
 
-PointFile read_layer(std::string const& path, std::optional<std::string> const& layer_name, bool prefer_degrees) {
+PointFile read_layer(std::string const& path, std::optional<std::string> const& layer_name, char const* layer_flag,
+                     bool prefer_degrees) {
   // Spreadsheets come row by row as they are, with no guess at headings or types.
   CPLConfigOptionSetter const settings[] = {{"OGR_XLSX_HEADERS", "DISABLE", false},
                                             {"OGR_XLSX_FIELD_TYPES", "STRING", false},
@@ -34,8 +35,8 @@ PointFile read_layer(std::string const& path, std::optional<std::string> const& 
   GdalMessages const messages;
   Dataset const dataset(GDALOpenEx(path.c_str(), GDAL_OF_VECTOR | GDAL_OF_VERBOSE_ERROR, nullptr, options, nullptr));
   messages.require(dataset != nullptr, "cannot open " + path + " as points");
-  OGRLayer& layer = *OGRLayer::FromHandle(
-      chosen_layer(dataset.get(), path, layer_name, "points", {wkbPoint, wkbMultiPoint, wkbUnknown, wkbNone}));
+  OGRLayer& layer = *OGRLayer::FromHandle(chosen_layer(dataset.get(), path, layer_name, layer_flag, "points",
+                                                       {wkbPoint, wkbMultiPoint, wkbUnknown, wkbNone}));
 
   Fields headings;
   for (int i = 0; i < layer.GetLayerDefn()->GetFieldCount(); ++i) {
@@ -125,7 +126,7 @@ PointFile read_text(std::string const& path, bool prefer_degrees) {
 }  // namespace
 
 OGRLayerH chosen_layer(GDALDatasetH dataset, std::string const& path, std::optional<std::string> const& name,
-                       char const* wanted, std::initializer_list<OGRwkbGeometryType> types) {
+                       char const* flag, char const* wanted, std::initializer_list<OGRwkbGeometryType> types) {
   std::vector<OGRLayer*> fitting;
   Fields names;
   for (OGRLayer* const layer : GDALDataset::FromHandle(dataset)->GetLayers()) {
@@ -136,7 +137,7 @@ OGRLayerH chosen_layer(GDALDatasetH dataset, std::string const& path, std::optio
   if (fitting.size() == 1) return OGRLayer::ToHandle(fitting.front());
   if (name) fail(path, " has no layer \"", *name, "\", but ", quoted_list(names));
   if (fitting.empty()) fail(path, " has no ", wanted);
-  fail(path, " has the layers ", quoted_list(names), "; choose one with --layer");
+  fail(path, " has the layers ", quoted_list(names), "; choose one with ", flag);
 }
 
 std::optional<Point> parse_point(std::string const& words) {
@@ -146,13 +147,20 @@ std::optional<Point> parse_point(std::string const& words) {
   return x && y && std::isfinite(*x + *y) ? std::optional(Point{*x, *y}) : std::nullopt;
 }
 
-PointFile read_points(std::string const& path, std::optional<std::string> const& layer_name, bool prefer_degrees) {
+PointFile read_points(std::string const& path, std::optional<std::string> const& layer_name, char const* layer_flag,
+                      bool prefer_degrees) {
   if (path.starts_with("CSV:")) return read_text(path.substr(4), prefer_degrees);
   std::string const ending = lower_case(CPLGetExtension(path.c_str()));
   GDALDriverH const driver = GDALIdentifyDriverEx(path.c_str(), GDAL_OF_VECTOR, nullptr, nullptr);
   bool const is_text =
       driver == nullptr || EQUAL(GDALGetDriverShortName(driver), "CSV") || ending == "txt" || ending == "csv";
-  return is_text ? read_text(path, prefer_degrees) : read_layer(path, layer_name, prefer_degrees);
+  return is_text ? read_text(path, prefer_degrees) : read_layer(path, layer_name, layer_flag, prefer_degrees);
+}
+
+Crs crs_of(PointFile const& file, Crs const& of_grid, char const* heading, Report& report) {
+  if (file.crs || !file.is_degrees || !is_on_globe(of_grid) || of_grid->IsGeographic() != 0) return file.crs;
+  report.say(heading, "longitude and latitude, taken as WGS 84");
+  return parse_crs("EPSG:4326");
 }
 
 }  // namespace terrain

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "../../raster/detail/runs.hpp"
+#include "entries.hpp"
 #include "terrain.hpp"
 
 namespace thalweg::flow::detail {

@@ -98,6 +98,7 @@ struct BreachSearch {
       int const k = bits::trailz(found);
       LocalCell const next = beside<IsInner>(cell, k);
       std::uint32_t const code = codes(next.row, next.column);
+      if (!IsInner && !trail.would_take(next, code, costs[k])) continue;  // round an edge, two ways may meet
       if (is_near || costs[k] == 0 || is_within_reach(origin, next, 0))
         trail.offer(next, {code, costs[k], costs[k] == 0 ? code : visit.origin}, (k + 4) % 8);
     }

@@ -1,0 +1,137 @@
+#include "files/vectors/mapped.hpp"
+
+#include <gdal_alg.h>
+#include <ogrsf_frmts.h>
+
+#include <algorithm>
+
+#include "files/rasters/read.hpp"
+#include "files/rasters/resample.hpp"
+#include "place/clipping.hpp"
+
+namespace terrain {
+namespace {
+
+bool has_shapes(Dataset const& vectors) {
+  if (!vectors) return false;
+  for (OGRLayer* const layer : GDALDataset::FromHandle(vectors.get())->GetLayers()) {
+    if (layer->GetGeomType() != wkbNone) return true;
+  }
+  return false;
+}
+
+/// GDAL would take a table of three columns for a raster.
+bool is_table(std::string const& path) {
+  std::string const ending = lower_case(CPLGetExtension(path.c_str()));
+  return ending == "csv" || ending == "txt" ||
+         GDALIdentifyDriverEx(path.c_str(), GDAL_OF_RASTER, nullptr, nullptr) == nullptr;
+}
+
+}  // namespace
+
+MappedShapes::MappedShapes(MappedFlag const& flag, std::string const& path, std::optional<std::string> const& layer,
+                           Input const& main, Report& report)
+    : flag_(flag), name_(text(flag.name, " ", path)), grid_(main.grid()) {
+  {
+    GdalMessages const unheard;
+    vectors_.reset(GDALOpenEx(path.c_str(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
+  }
+  if (has_shapes(vectors_)) {
+    layer_ = flag.takes_places ? chosen_layer(vectors_.get(), path, layer, flag.layer_flag, "points or polygons",
+                                              {wkbPoint, wkbMultiPoint, wkbPolygon, wkbMultiPolygon, wkbCurvePolygon,
+                                               wkbMultiSurface, wkbUnknown})
+                               : chosen_layer(vectors_.get(), path, layer, flag.layer_flag, "lines",
+                                              {wkbLineString, wkbMultiLineString, wkbCircularString, wkbCompoundCurve,
+                                               wkbMultiCurve, wkbUnknown});
+    CPLStringList const parts(GDALGetFileList(vectors_.get()));
+    files_.assign(parts.List(), parts.List() + parts.size());
+  } else if (flag.takes_places && is_table(path)) {
+    table_ = read_points(path, layer, flag.layer_flag, is_on_globe(grid_.crs));
+    table_.crs = crs_of(table_, grid_.crs, "Points", report);
+    files_ = table_.files;
+  } else if (flag.takes_mask) {
+    files_ = mask_.emplace(main.beside(flag.name, path, Role::mask, report)).files();
+  } else {
+    VSIStatBufL status;
+    fail(name_, VSIStatL(path.c_str(), &status) == 0 ? " has no lines that GDAL can read" : " does not exist");
+  }
+}
+
+std::vector<std::unique_ptr<OGRGeometry>> MappedShapes::parts_on_grid(Coverage& coverage) const {
+  GdalMessages const messages;
+  OGRLayer* const layer = OGRLayer::FromHandle(layer_);
+  Clipper clipper(grid_, layer != nullptr ? crs_from(layer->GetSpatialRef()) : table_.crs, name_);
+  OGREnvelope box;
+  Coverage const before = coverage;
+  auto const take = [&](OGRGeometry const* shape) {
+    if (shape == nullptr || shape->IsEmpty() != 0 || (!flag_.takes_places && shape->getDimension() != 1)) return;
+    OGREnvelope own;
+    shape->getEnvelope(&own);
+    box.Merge(own);
+    Overlap const overlap = clipper.add(*shape);
+    ++(overlap == Overlap::none ? coverage.outside : coverage.on_grid);
+    coverage.clipped += overlap == Overlap::part ? 1 : 0;
+  };
+  for (NamedPoint const& place : table_.points) {
+    OGRPoint const point(place.point.x, place.point.y);
+    take(&point);
+  }
+  if (layer != nullptr) {
+    for (auto const& feature : *layer) take(feature->GetGeometryRef());
+  }
+  messages.require(true, "cannot read " + name_);
+  if (box.IsInit() == 0) fail(name_, " has no ", flag_.takes_places ? "points or polygons" : "lines");
+  if (coverage.on_grid == before.on_grid) {
+    fail(name_, " covers x ", box.MinX, " to ", box.MaxX, " and y ", box.MinY, " to ", box.MaxY, ", and has no ",
+         flag_.takes_places ? "shape" : "line", " on the grid, which covers ", extent_of(grid_), " in ",
+         grid_.crs_name());
+  }
+  return std::move(clipper.parts);
+}
+
+Raster<std::uint8_t> MappedShapes::marks(Coverage& coverage, Report& report) const {
+  if (mask_) {
+    auto marks = read_mask(*mask_, report);
+    if (std::count(marks.data(), marks.data() + marks.size(), 0) == marks.size()) fail(name_, " marks no cell");
+    return marks;
+  }
+
+  auto parts = parts_on_grid(coverage);
+  Raster<std::uint8_t> marks(grid_.rows, grid_.columns);
+  std::fill_n(marks.data(), marks.size(), 0);
+  GdalMessages const messages;
+  std::vector<OGRGeometryH> shapes;
+  for (auto& part : parts) {
+    if (part->getDimension() == 0) {
+      marks[grid_.nearest_cell({part->toPoint()->getX(), part->toPoint()->getY()})] = 1;
+      continue;
+    }
+    if (part->getDimension() == 2) {  // an outline along the sides of cells must not take in those beyond
+      std::unique_ptr<OGRGeometry> inner(part->Buffer(-1e-3 * std::min(grid_.cell_width(), grid_.cell_height()), 1));
+      if (inner && inner->IsEmpty() == 0) part = std::move(inner);
+    }
+    shapes.push_back(OGRGeometry::ToHandle(part.get()));
+  }
+  Dataset const canvas = dataset_on(marks.data(), GDT_Byte, grid_, 0, grid_.rows);
+  int const band = 1;
+  std::vector<double> const ones(shapes.size(), 1);
+  CPLStringList options;
+  options.AddString("ALL_TOUCHED=YES").AddString("OPTIM=RASTER").AddString(text("CHUNKYSIZE=", grid_.rows).c_str());
+  messages.require(GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(shapes.size()), shapes.data(),
+                                           nullptr, nullptr, ones.data(), options.List(), nullptr, nullptr) == CE_None,
+                   "cannot read " + name_);
+  GDALFlushCache(canvas.get());
+  return marks;
+}
+
+void MappedShapes::add_lines(Lines& lines, Coverage& coverage) const {
+  for (auto const& part : parts_on_grid(coverage)) {
+    if (part->getDimension() != 1) continue;
+    OGRLineString const& line = *part->toLineString();
+    for (int i = 0; i < line.getNumPoints(); ++i)
+      lines.vertices.push_back(grid_.nearest_cell({line.getX(i), line.getY(i)}));
+    lines.ends.push_back(std::ssize(lines.vertices));
+  }
+}
+
+}  // namespace terrain
