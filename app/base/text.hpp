@@ -47,7 +47,7 @@ std::string rounded(double number, int digits = 3);
 /// In m² or km², whichever reads better.
 std::string area_text(double square_metres);
 
-inline std::string volume_text(double cubic_metres) { return rounded(cubic_metres, 6) + " m³"; }
+inline std::string volume_text(double cubic_metres) { return rounded(cubic_metres) + " m³"; }
 
 /// Valid UTF-8 on one line, with no control characters for a terminal to obey.
 std::string printable(std::string const& raw);

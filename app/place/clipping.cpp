@@ -46,14 +46,16 @@ std::pair<double, double> shares_within(OGREnvelope const& box, Point from, Poin
 
 Clipper::Clipper(Grid const& grid, Crs const& crs, std::string const& name)
     : is_degrees_(grid.crs && grid.crs->IsGeographic() != 0) {
+  auto const rows = static_cast<double>(grid.rows);
+  auto const columns = static_cast<double>(grid.columns);
+  constexpr double inset = 1e-3;  // of a cell
   OGRLinearRing rim;
-  for (auto const& [down, across] : {std::pair(0, 0), {0, 1}, {1, 1}, {1, 0}, {0, 0}}) {
-    Point const corner =
-        grid.point_at(static_cast<double>(down * grid.rows), static_cast<double>(across * grid.columns));
-    rim.addPoint(corner.x, corner.y);
+  for (auto const& [row, column] : {std::pair(0.0, 0.0), {0, columns}, {rows, columns}, {rows, 0}, {0, 0}}) {
+    box_.Merge(grid.point_at(row, column).x, grid.point_at(row, column).y);
+    Point const inner = grid.point_at(std::clamp(row, inset, rows - inset), std::clamp(column, inset, columns - inset));
+    rim.addPoint(inner.x, inner.y);
   }
   frame_.addRing(&rim);
-  frame_.getEnvelope(&box_);
   if (is_on_globe(crs) && is_on_globe(grid.crs) && !lies_alike_in(grid, crs) && !convert_.emplace(crs, grid.crs))
     fail("cannot convert ", name, " to ", grid.crs_name());
 }
@@ -107,8 +109,7 @@ void Clipper::add_simple(OGRGeometry& shape) {
     is_whole = has_place && box_.Contains(own) != 0;
     if (shape.getDimension() == 1) {
       add_pieces(*moved->toLineString());
-    } else if (is_whole || (has_place && box_.Intersects(own) != 0 && moved->Intersects(&frame_) != 0 &&
-                            moved->Touches(&frame_) == 0)) {
+    } else if (is_whole || (has_place && box_.Intersects(own) != 0 && moved->Intersects(&frame_) != 0)) {
       parts.push_back(std::move(moved));
     }
   }

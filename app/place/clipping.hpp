@@ -31,7 +31,7 @@ class Clipper {
   void add_pieces(OGRLineString const& line);
 
   OGREnvelope box_;
-  OGRPolygon frame_;
+  OGRPolygon frame_;  // just within the box, so that a polygon which only touches that is off the grid
   bool is_degrees_;
   std::optional<Converter> convert_;
   bool has_lost_any_ = false;

@@ -1,4 +1,4 @@
-"""Times xarray-spatial's fill, D8 directions and accumulation on a GPU, with the data on the device.
+"""Times xarray-spatial's fill, directions and accumulation under each rule on a GPU, with the data on the device.
 
 Usage: gpu.py TERRAIN, a square grid of raw float32, as bench_flow takes it. Needs xarray-spatial and CuPy.
 """
@@ -6,13 +6,22 @@ Usage: gpu.py TERRAIN, a square grid of raw float32, as bench_flow takes it. Nee
 import math
 import sys
 import time
+from importlib import import_module
+from typing import Any
 
 import cupy
 import numpy as np
 import xarray
-from xrspatial.hydro.fill_d8 import fill_d8
-from xrspatial.hydro.flow_accumulation_d8 import flow_accumulation_d8
-from xrspatial.hydro.flow_direction_d8 import flow_direction_d8
+
+
+def timed(name: str, raster: Any, *, is_shown: bool) -> Any:
+    stage = getattr(import_module(f"xrspatial.hydro.{name}"), name)
+    start = time.perf_counter()
+    result = stage(raster)
+    cupy.cuda.Device().synchronize()
+    if is_shown:
+        print(f"{name:24}{1e3 * (time.perf_counter() - start):10.1f} ms", flush=True)
+    return result
 
 
 def main(path: str) -> None:
@@ -20,13 +29,12 @@ def main(path: str) -> None:
     heights = cells.reshape(math.isqrt(cells.size), -1)
     for grid in (heights[:256, :256], heights):  # the small one compiles the kernels
         raster = xarray.DataArray(cupy.asarray(grid), dims=("y", "x"), attrs={"res": (30, 30)})
-        for stage in (fill_d8, flow_direction_d8, flow_accumulation_d8):
-            start = time.perf_counter()
-            raster = stage(raster)
-            cupy.cuda.Device().synchronize()
+        filled = timed("fill_d8", raster, is_shown=grid is heights)
+        for rule in ("d8", "mfd", "dinf"):
+            directions = timed(f"flow_direction_{rule}", filled, is_shown=grid is heights)
+            totals = timed(f"flow_accumulation_{rule}", directions, is_shown=grid is heights)
             if grid is heights:
-                print(f"{stage.__name__:22}{1e3 * (time.perf_counter() - start):10.1f} ms", flush=True)
-    print(f"largest accumulation {float(cupy.nanmax(raster.data)):,.0f}")
+                print(f"largest accumulation {float(cupy.nanmax(totals.data)):,.0f}")
 
 
 if __name__ == "__main__":

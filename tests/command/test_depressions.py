@@ -125,6 +125,15 @@ def test_a_polygon_is_one_basin_in_every_subcommand(tmp_path):
     assert int(table(found, "watershed")[0]["cells"]) == (basins == basins[row, column]).sum()
 
 
+def test_polygons_are_clipped_and_also_serve_as_mapped_rivers(tmp_path):
+    dem = save(tmp_path / "dem.tif", rough_terrain())
+    rings = [course((top, 6), (top, 8), (foot, 8), (foot, 6), (top, 6)) for top, foot in ((-3, 2), (-3, 0), (23, 30))]
+    shapes = save_shapes(tmp_path / "shapes.gpkg", *(f"POLYGON (({ring}))" for ring in rings))
+    assert route(dem, "--sinks", shapes).summary["sinks"] == {"on_grid": 1, "clipped": 1, "outside": 2, "cells": 4}
+    hand = layers(dem, "--only", "hand", "--hand-from", shapes, "--layer", "shapes")["hand"]
+    assert not hand[:2, 6:8].any()
+
+
 def test_two_pits_fill_spill_and_merge(tmp_path):
     dem = save(tmp_path / "dem.tif", TWO_PITS)
     runoff = np.zeros((3, 6))

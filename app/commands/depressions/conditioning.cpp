@@ -39,10 +39,10 @@ void keep(std::vector<Cell> const& pits, Grid const& grid, Raster<std::uint8_t>&
 Conditioning::Conditioning(ConditioningArguments arguments, Input const& dem, Report& report)
     : arguments_(std::move(arguments)) {
   for (std::string const& path : arguments_.lines)
-    lines_.emplace_back(MappedFlag{"--burn", "--burn-layer", false, false}, path, arguments_.lines_layer, dem, report);
+    lines_.emplace_back(MappedFlag{"--burn", "--burn-layer", Mapped::lines}, path, arguments_.lines_layer, dem, report);
   if (arguments_.sinks)
-    sinks_.emplace(MappedFlag{"--sinks", "--sinks-layer", true, true}, *arguments_.sinks, arguments_.sinks_layer, dem,
-                   report);
+    sinks_.emplace(MappedFlag{"--sinks", "--sinks-layer", Mapped::places}, *arguments_.sinks, arguments_.sinks_layer,
+                   dem, report);
 }
 
 std::vector<std::string> Conditioning::files() const {

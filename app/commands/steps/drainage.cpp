@@ -135,7 +135,7 @@ Inputs::Inputs(Arguments const& arguments, Role role, Report& report)
   if (arguments.directions && has_heights())
     directions = main.beside("--directions", directions_of(arguments, {}), Role::directions, "", report);
   if (arguments.network)
-    network.emplace(MappedFlag{"--hand-from", "--layer", false, true}, *arguments.network, arguments.network_layer,
+    network.emplace(MappedFlag{"--hand-from", "--layer", Mapped::rivers}, *arguments.network, arguments.network_layer,
                     main, report);
   main.describe(report);
   join_edges(arguments, report);

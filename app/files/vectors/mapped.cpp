@@ -37,19 +37,21 @@ MappedShapes::MappedShapes(MappedFlag const& flag, std::string const& path, std:
     vectors_.reset(GDALOpenEx(path.c_str(), GDAL_OF_VECTOR, nullptr, nullptr, nullptr));
   }
   if (has_shapes(vectors_)) {
-    layer_ = flag.takes_places ? chosen_layer(vectors_.get(), path, layer, flag.layer_flag, "points or polygons",
-                                              {wkbPoint, wkbMultiPoint, wkbPolygon, wkbMultiPolygon, wkbCurvePolygon,
-                                               wkbMultiSurface, wkbUnknown})
-                               : chosen_layer(vectors_.get(), path, layer, flag.layer_flag, "lines",
-                                              {wkbLineString, wkbMultiLineString, wkbCircularString, wkbCompoundCurve,
-                                               wkbMultiCurve, wkbUnknown});
+    layer_ =
+        flag.content == Mapped::places
+            ? chosen_layer(
+                  vectors_.get(), path, layer, flag.layer_flag, "points or polygons",
+                  {wkbPoint, wkbMultiPoint, wkbPolygon, wkbMultiPolygon, wkbCurvePolygon, wkbMultiSurface, wkbUnknown})
+            : chosen_layer(
+                  vectors_.get(), path, layer, flag.layer_flag, "lines",
+                  {wkbLineString, wkbMultiLineString, wkbCircularString, wkbCompoundCurve, wkbMultiCurve, wkbUnknown});
     CPLStringList const parts(GDALGetFileList(vectors_.get()));
     files_.assign(parts.List(), parts.List() + parts.size());
-  } else if (flag.takes_places && is_table(path)) {
+  } else if (flag.content == Mapped::places && is_table(path)) {
     table_ = read_points(path, layer, flag.layer_flag, is_on_globe(grid_.crs));
     table_.crs = crs_of(table_, grid_.crs, "Points", report);
     files_ = table_.files;
-  } else if (flag.takes_mask) {
+  } else if (flag.content != Mapped::lines) {
     files_ = mask_.emplace(main.beside(flag.name, path, Role::mask, report)).files();
   } else {
     VSIStatBufL status;
@@ -64,7 +66,8 @@ std::vector<std::unique_ptr<OGRGeometry>> MappedShapes::parts_on_grid(Coverage& 
   OGREnvelope box;
   Coverage const before = coverage;
   auto const take = [&](OGRGeometry const* shape) {
-    if (shape == nullptr || shape->IsEmpty() != 0 || (!flag_.takes_places && shape->getDimension() != 1)) return;
+    if (shape == nullptr || shape->IsEmpty() != 0 || (flag_.content == Mapped::lines && shape->getDimension() != 1))
+      return;
     OGREnvelope own;
     shape->getEnvelope(&own);
     box.Merge(own);
@@ -80,10 +83,10 @@ std::vector<std::unique_ptr<OGRGeometry>> MappedShapes::parts_on_grid(Coverage& 
     for (auto const& feature : *layer) take(feature->GetGeometryRef());
   }
   messages.require(true, "cannot read " + name_);
-  if (box.IsInit() == 0) fail(name_, " has no ", flag_.takes_places ? "points or polygons" : "lines");
+  if (box.IsInit() == 0) fail(name_, " has no ", flag_.content == Mapped::places ? "points or polygons" : "lines");
   if (coverage.on_grid == before.on_grid) {
     fail(name_, " covers x ", box.MinX, " to ", box.MaxX, " and y ", box.MinY, " to ", box.MaxY, ", and has no ",
-         flag_.takes_places ? "shape" : "line", " on the grid, which covers ", extent_of(grid_), " in ",
+         flag_.content == Mapped::places ? "shape" : "line", " on the grid, which covers ", extent_of(grid_), " in ",
          grid_.crs_name());
   }
   return std::move(clipper.parts);

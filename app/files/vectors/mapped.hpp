@@ -12,12 +12,17 @@
 
 namespace terrain {
 
+enum class Mapped {
+  lines,
+  rivers,  ///< lines, a named layer of any shapes, or a mask
+  places   ///< points, polygons, a table of points, or a mask
+};
+
 /// A flag that names a file of shapes.
 struct MappedFlag {
   char const* name;
   char const* layer_flag;
-  bool takes_places;  ///< points and polygons; otherwise lines
-  bool takes_mask;
+  Mapped content;
 };
 
 /// Of a file's shapes.
