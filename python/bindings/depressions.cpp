@@ -18,8 +18,8 @@ struct LakeList {
 };
 
 template <class T>
-nb::bytes bytes_of(std::vector<T> const& list) {
-  return nb::bytes(list.data(), list.size() * sizeof(T));
+nb::bytearray bytes_of(std::vector<T> const& list) {
+  return nb::bytearray(list.data(), list.size() * sizeof(T));
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ class Lakes:
         self._list = call.run("lakes", self._heights, self._catchments, labels)
         self.catchments: Any = call.result(self._catchments, "catchments")
         self.labels: Any = call.result(labels, "lakes", 0)
-        self.table: NDArray[np.void] = np.frombuffer(self._list.table(), LAKE).copy()
+        self.table: NDArray[np.void] = np.frombuffer(self._list.table(), LAKE)
         self.table["volume"] *= self._metres
         if call.labels:
             self.table["level"] *= -1 if holds_depths(call.labels.grid) else 1
@@ -94,7 +94,7 @@ class Lakes:
     def deep_pits(self, least_depth: float) -> Any:
         """True at the pit of each depression that is at least so deep. Give it to other calls as `sinks`."""
         call = Call("heights", self._given, self._options)
-        pits = call.library.from_host(np.frombuffer(self._list.deep_pits(least_depth), np.int64).reshape(-1, 2).copy())
+        pits = call.library.from_host(np.frombuffer(self._list.deep_pits(least_depth), np.int64).reshape(-1, 2))
         marks = call.empty(np.bool_)
         marks[...] = False
         marks[pits[:, 0], pits[:, 1]] = True

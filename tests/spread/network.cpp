@@ -43,7 +43,7 @@ TEST_CASE("A network gives the plain loop's totals, with pieces of any size and 
                         : seed == 1 ? random_spanning_tree(dice, 150, 150)
                                     : random_directions(dice, rows, random_side(dice));
     auto const each = [&](auto const& value) { return tabulate<double>(codes.rows, codes.columns, value); };
-    auto const sources = each([&](int, int) { return dice.one_in(50) ? NAN : dice.below(1000); });
+    auto const sources = each([&](int, int) { return dice.one_in(50) ? NAN : static_cast<float>(dice.below(1000)); });
     // Shares of 0 and near it would ruin a method that divides.
     auto const kept = each([&](int r, int c) {
       return codes(r, c) == -2 ? NAN : dice.one_in(200) ? dice.below(2) * 1e-200 : 1 - 0.02 * dice.fraction();

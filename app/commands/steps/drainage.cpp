@@ -48,7 +48,7 @@ Rise rise_between(Values const& lower, Values const& upper, Input const& dem, Gr
 }
 
 std::string text_of(Rise const& rise, Heights const& heights) {
-  std::string const cells = text(with_commas(rise.cells), " of ", count_of(heights.census.valid_cells, "valid cell"));
+  std::string cells = text(with_commas(rise.cells), " of ", count_of(heights.census.valid_cells, "valid cell"));
   std::string const& unit = heights.storage.unit;
   if (rise.cells == 0) return cells;
   return text(cells, ", by up to ", rounded(rise.greatest), unit.empty() ? "" : " ", unit,

@@ -10,6 +10,7 @@
 
 #include "../../core/detail/floating_point.hpp"
 #include "../../raster/detail/grid.hpp"
+#include "../../unroll.hpp"
 #include "../options.hpp"
 
 namespace thalweg::flow::detail {

@@ -137,11 +137,12 @@ class Cutter {
 
   void list_edges(Cut& result, std::size_t pieces) {
     NodeList starts(pieces + 2);
-    for (auto node = order_.rbegin(); node != order_.rend(); ++node) {
-      Growth& own = nodes_[*node];
-      own.is_closed = own.piece != no_node || next_[*node] == no_node;
+    for (std::size_t rest = order_.size(); rest > 0; --rest) {
+      NodeIndex const node = order_[rest - 1];
+      Growth& own = nodes_[node];
+      own.is_closed = own.piece != no_node || next_[node] == no_node;
       if (own.is_closed) continue;
-      own.piece = nodes_[next_[*node]].piece;
+      own.piece = nodes_[next_[node]].piece;
       ++starts[own.piece + 2];
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());

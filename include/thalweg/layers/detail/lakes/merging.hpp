@@ -63,8 +63,9 @@ struct Hierarchy {
 
 class Merging {
  public:
-  Merging(Catchments const& catchments, CellCodes codes)
-      : pits_(catchments.pits),
+  Merging(Catchments catchments, CellCodes codes)
+      : pits_(std::move(catchments.pits)),
+        codes_(codes),
         groups_(pits_.size() + 1),
         owners_(pits_.size() + 1),
         tops_(pits_.size() + 1),
@@ -77,12 +78,12 @@ class Merging {
       nodes_(pit).pit = pit;
       floors_(pit) = pit_at(pit).height;
     }
-    auto const order = rising_order(catchments.saddles);
+    auto const saddles = std::move(catchments.saddles);  // freed here, before the result is made
+    auto const order = rising_order(saddles);
     for (std::size_t i = 0; i < order.size(); ++i) {
-      if (i + 16 < order.size()) prefetch(&catchments.saddles[order[i + 16]]);
-      cross(catchments.saddles[order[i]]);
+      if (i + 16 < order.size()) prefetch(&saddles[order[i + 16]]);
+      cross(saddles[order[i]]);
     }
-    codes_ = codes;
   }
 
   /// Numbers the lakes, without the pits that hold no water.
@@ -144,7 +145,7 @@ class Merging {
     tops_(low) = parent;
   }
 
-  std::vector<Pit> const& pits_;
+  std::vector<Pit> pits_;
   CellCodes codes_;
   ByNumber<Node> nodes_;
   // Of each pit.
