@@ -83,14 +83,12 @@ auto sinking(Scene& scene, benchmark::State& /*state*/) {
 int main(int argc, char** argv) {
   return run(argc, argv, [] {
     for (Terrain const& terrain : terrains()) {
-      for (double const reach : {20.0, 100.0, HUGE_VAL}) {
-        add_case(terrain, reach < HUGE_VAL ? "breach_" + std::to_string(std::lround(reach)) : "breach_far",
-                 [reach](Scene& scene, benchmark::State&) {
-                   return [&scene, reach] {
-                     flow::breach(Exec(), scene.heights, {.reach = reach}, scene.result, scene.options,
-                                  scene.workspace);
-                   };
-                 });
+      for (double const reach : {20.0, 100.0}) {
+        add_case(terrain, "breach_" + std::to_string(std::lround(reach)), [reach](Scene& scene, benchmark::State&) {
+          return [&scene, reach] {
+            flow::breach(Exec(), scene.heights, {.reach = reach}, scene.result, scene.options, scene.workspace);
+          };
+        });
       }
       add_case(terrain, "lakes", [](Scene& scene, benchmark::State& state) {
         state.counters["lakes"] = static_cast<double>(scene.lakes().size());
