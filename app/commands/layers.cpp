@@ -127,6 +127,8 @@ class Study {
       files_.write("flow_angle", noisy(flow_angle_format()),
                    plain_rows(flow_angles(routed_.filled, begin("flow_angle"), routed_.outlets, grid_, ground_)));
     }
+    if (routed_.outlets.sinks.size() > 0)  // within one, a path may climb
+      routed_.filled = raised_along(routed_.directions, routed_.filled);
     if (files_.wants_any({"hand", "streams"})) write_flood_heights(dem);
   }
 

@@ -119,7 +119,9 @@ def test_a_polygon_is_one_basin_in_every_subcommand(tmp_path):
     assert result.summary["sinks"]["cells"] == 24
     ((row, column),) = np.argwhere(result["directions"][1:-1, 1:-1] == 0) + 1
     assert result["accumulation"][result["directions"] == 0].sum() == pytest.approx(23 * 31)
-    basins = layers(dem, *flags, "--only", "basins", folder=tmp_path / "layers")["basins"]
+    found = layers(dem, *flags, "--min-area", 0.005, folder=tmp_path / "layers")
+    assert all((found[name][found[name] != -9999] >= 0).all() for name in ("hand", "ksn"))
+    basins = found["basins"]
     assert (basins[5:9, 6:12] == basins[row, column]).all()
     found = watershed(dem, *flags, "--at", place(row + 0.5, column + 0.5), folder=tmp_path / "gauge")
     assert int(table(found, "watershed")[0]["cells"]) == (basins == basins[row, column]).sum()

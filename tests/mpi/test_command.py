@@ -39,9 +39,9 @@ def compare(tmp_path, ranks, dem, *flags, rounded=()):
             assert (tmp_path / "shared" / path.name).read_bytes() == path.read_bytes(), path.name
     summary = json.loads(done.stdout)
     assert summary["ranks"] == ranks
-    assert summary["largest_area_m2"] == pytest.approx(alone.summary["largest_area_m2"], rel=1e-12)
-    for key in alone.summary.keys() - {"seconds", "outputs", "ranks", "largest_area_m2"}:
-        assert summary[key] == alone.summary[key], key
+    for key in alone.summary.keys() - {"seconds", "outputs", "ranks"}:
+        is_sum = key in ("largest_area_m2", "raised_m3")
+        assert summary[key] == (pytest.approx(alone.summary[key], rel=1e-12) if is_sum else alone.summary[key]), key
     return summary
 
 

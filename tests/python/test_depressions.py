@@ -49,9 +49,9 @@ def test_breaching_without_limits_leaves_nothing_to_fill():
 def test_a_sink_is_one_basin():
     heights, sinks = plain.terrain(), np.zeros(plain.terrain().shape, bool)
     sinks[5:9, 6:12] = True
-    basins = thalweg.basins(thalweg.route(thalweg.fill(heights, sinks=sinks), sinks=sinks))
-    assert len(np.unique(basins[sinks])) == 1
-    assert basins[5, 6] not in np.concatenate([basins[[0, -1]].ravel(), basins[:, [0, -1]].ravel()])
+    directions = thalweg.route(thalweg.fill(heights, sinks=sinks), sinks=sinks)
+    assert len(np.unique(thalweg.basins(directions)[sinks])) == 1
+    assert heights[sinks & (directions == thalweg.no_flow)].tolist() == [heights[sinks].min()]
 
 
 def test_two_pits_fill_spill_and_merge():

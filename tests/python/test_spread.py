@@ -49,7 +49,7 @@ def globe(values, count=53):
 def test_a_grid_round_the_globe_wraps_by_itself():
     heights = plain.terrain()
     here, there = (plain.everything(globe(np.roll(heights, by, 1)), [(12, 20 + by)]) for by in (0, 17))
-    for name in here.keys() - {"basins", "links"}:
+    for name in here.keys() - {"basins", "links", "lakes"}:
         assert_allclose(np.roll(here[name], 17, 1), there[name], rtol=1e-11, atol=1e-9, err_msg=name)
     assert_array_equal(here["filled"], thalweg.fill(heights, wrap="east-west"))
     assert_array_equal(thalweg.fill(globe(heights), wrap="none"), plain.fill(heights))

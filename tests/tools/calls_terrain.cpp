@@ -78,7 +78,8 @@ void Calls::add_flow() {
     add("breach", [=, out = reals()](auto&... last) { breach(on, heights, {.reach = 9}, out, last...); });
     add("burn", [=, out = random_grid<double>(rows, columns, 9), ends = Array<int*>(copy_of<int>({2}), 1),
                  line = cells()](auto&... last) { burn(on, line, ends, out, last...); });
-    add("end_in_sinks", [=, out = bytes()](auto&... last) { end_in_sinks(on, filled, out, last...); });
+    if (options.sinks)
+      add("end_in_sinks", [=, out = bytes()](auto&... last) { end_in_sinks(on, filled, out, last...); });
     add("lakes and settle", [=, pits = integers(), labels = integers(), out = reals()](auto&... last) {
       settle(on, heights, pits, lakes(on, heights, pits, labels, last...), 0.5, out, last...);
     });
