@@ -60,7 +60,8 @@ struct LevelSinks {
   Grid<std::uint8_t const> sinks;
 
   KOKKOS_FORCEINLINE_FUNCTION int operator()(int row, int column) const {
-    return (sinks(row, column) != 0) & (directions(row, column) != no_data) ? no_flow : no_data;
+    bool const is_valid = directions(row, column) != no_data;
+    return sinks(row, column) != 0 && is_valid ? no_flow : no_data;
   }
 };
 

@@ -87,8 +87,8 @@ struct BreachSearch {
       costs[k] = visit.cost + static_cast<float>(pick(height == bottom, 0.0, step));
       unsigned const is_missing = nodata.marks(height);
       unsigned const is_better = trail.would_take(next, codes(next.row, next.column), costs[k]) & !(rise > depth);
-      found |= (is_better & ~is_missing) << k | (is_missing * outlets.missing | ((height < bottom) & ~is_missing))
-                                                    << 8U;
+      unsigned const is_lower = height < bottom;
+      found |= (is_better & ~is_missing) << k | (is_missing * outlets.missing | (is_lower & ~is_missing)) << 8U;
     }
     if (found >> 8U != 0 || outlets.marks(cell.row, cell.column)) return true;
 
@@ -125,7 +125,7 @@ struct BreachSearch {
       int const half = 1 + static_cast<int>(sqrt(greater(0.0, slack * slack - away * away)) / floor.dx);
       int exits = 0;
       for (int column = floor.first.column - half; column <= floor.last.column + half; ++column)
-        exits += (heights(row, column) < bottom) | nodata.marks(heights(row, column)) | outlets.marks(row, column);
+        exits += (heights(row, column) < bottom) + nodata.marks(heights(row, column)) + outlets.marks(row, column);
       if (exits > 0) return false;
     }
     return true;

@@ -16,7 +16,8 @@ struct OwnWeight {
 
   KOKKOS_FORCEINLINE_FUNCTION double operator()(int row, int column) const {
     double const weight = weights.data == nullptr ? 1 : static_cast<double>(weights(row, column));
-    return (directions(row, column) == no_data) | is_nan(weight) ? 0 : weight;
+    bool const is_missing = directions(row, column) == no_data;
+    return (is_missing | is_nan(weight)) ? 0 : weight;
   }
 };
 

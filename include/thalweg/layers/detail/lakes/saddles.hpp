@@ -72,7 +72,7 @@ struct FindSaddles {
 
  private:
   KOKKOS_FORCEINLINE_FUNCTION static std::uint16_t turned(std::uint16_t ring, unsigned by) {
-    return static_cast<std::uint16_t>((ring << by | ring >> (8 - by)) & 0xFFU);
+    return static_cast<std::uint16_t>((ring << by | ring >> (8 - by)) & 0xFF);
   }
 
   /// Two straight neighbours touch across the diagonal between them, so that counts too.
