@@ -157,7 +157,7 @@ def height_above_stream(
 ) -> Any:
     """HAND: each cell's height over the first stream cell on its path, in the heights' unit; NaN if there is none.
 
-    It is never negative if `heights` is the filled surface that was routed.
+    It is never negative if `heights` is the filled surface that was routed, unless a path climbs within a sink.
     """
     call = Call("directions", directions, options)
     along, marks, grid = call.directions(), call.mask("streams", streams), call.grid("heights", heights)

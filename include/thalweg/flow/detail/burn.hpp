@@ -59,7 +59,7 @@ struct BurnLines {
           Kokkos::atomic_fetch_min(&heights(cell.row, cell.column), level);
           Atomics::announce(&tally->last_round_with_cuts, round);
         } else {
-          level = static_cast<Height>(height + Height{0});  // of the two zeros, always the same
+          level = static_cast<Height>(height + Height{0});  // turns -0 into +0
           has_level = true;
         }
       });

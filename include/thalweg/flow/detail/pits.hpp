@@ -10,7 +10,8 @@
 
 namespace thalweg::flow::detail {
 
-/// A cell's surroundings have a bit for each direction whose neighbour comes before it, and these. A pit's are 0.
+/// A cell's surroundings are 16 bits. Bit k is set if the neighbour in direction k is `earlier` in that order, and two
+/// more mark an outlet and a cell without data. A pit has no bit set.
 namespace surroundings {
 inline constexpr std::uint16_t earlier = 0xFF;
 inline constexpr std::uint16_t outlet = 0x100;
@@ -43,7 +44,7 @@ template <class Height>
 struct LookAround {
   Grid<Height const> heights;
   Nodata<Height> nodata;
-  std::uint16_t beside_edge;  ///< what these add to a cell's surroundings
+  std::uint16_t beside_edge;  ///< the bits that a cell gets for lying beside the edge, or beside nodata
   std::uint16_t beside_nodata;
 
   template <bool IsInner>

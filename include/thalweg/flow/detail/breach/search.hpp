@@ -44,6 +44,7 @@ struct BreachSearch {
     Height const bottom = heights(start.row, start.column);
     trail.offer(start, {pit, 0, pit}, 0);
     Floor floor{start, start, sizes(start.row).dx, sizes(start.row).dy};
+    // The number of visits that cost about as much as the scan of `is_hopeless`. After them, it is tried once.
     double patience = floor.cells_within(reach) / cells_scanned_per_visit;
     for (Visit visit{}; trail.take_cheapest(visit);) {
       LocalCell const cell = codes.cell(visit.cell);
@@ -131,7 +132,7 @@ struct BreachSearch {
     return true;
   }
 
-  /// Whether all cells at most `margin` rows and columns from this one are.
+  /// Whether `cell`, and every cell up to `margin` rows and columns from it, is within reach of `origin`.
   KOKKOS_FORCEINLINE_FUNCTION bool is_within_reach(LocalCell origin, LocalCell cell, int margin) const {
     auto const apart = [margin](int a, int b, int count, bool wraps) {
       int const straight = greater(a - b, b - a);
@@ -145,7 +146,7 @@ struct BreachSearch {
 
   KOKKOS_FORCEINLINE_FUNCTION void cut(LocalCell cell, Height bottom, Trail const& trail) const {
     while (trail.cost_of(cell) > 0) {
-      // Both zeros are one level, so the order of the cuts must not choose between them.
+      // Adding 0 turns -0 into +0, so the sign of a zero does not depend on which cut came first.
       if (heights(cell.row, cell.column) > bottom)
         Kokkos::atomic_fetch_min(&breached(cell.row, cell.column), static_cast<Height>(bottom + Height{0}));
       cell = beside<false>(cell, trail.way_back_from(cell));

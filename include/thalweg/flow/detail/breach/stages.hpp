@@ -18,7 +18,7 @@ struct BreachScratch {
   std::uint64_t* keys;
   std::uint8_t* ways_back;
 
-  /// Pits never touch.
+  /// No two pits are neighbours, so each 2 x 2 block of cells holds at most one.
   template <class Model>
   static BreachScratch take(Arena& arena, Grid<Model> const& model, std::size_t row_cell_sizes) {
     auto* const pits = arena.take<std::uint32_t>(std::int64_t{ceil_div(model.rows, 2)} * ceil_div(model.columns, 2));

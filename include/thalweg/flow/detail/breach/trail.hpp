@@ -103,7 +103,7 @@ class Trail {
     return least;
   }
 
-  /// Then each cell has one key at most, so there is room for the newest.
+  /// Removes the keys that a cheaper visit has replaced. Each cell then has one at most, which leaves room for more.
   THALWEG_NOINLINE KOKKOS_FUNCTION void drop_outdated() {
     int const count = waiting_;
     waiting_ = 0;

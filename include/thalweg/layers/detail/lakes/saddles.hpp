@@ -32,8 +32,9 @@ struct Saddle {
   std::int32_t way;  ///< toward the other; it tells a cell's saddles apart
 };
 
-/// A cell's earlier neighbours form groups that touch, and each group has met below the cell. So only a cell with
-/// several groups is a saddle: between its own and each other one. An outlet is one toward every group.
+/// Around a cell, the neighbours that come earlier (see pits.hpp) form groups of touching cells. Rising water joins
+/// each group before it reaches the cell, so only a cell with several groups joins anything new. It is a saddle between
+/// the group that it drains to and each other group. An outlet drains to none, so it is a saddle toward every group.
 template <class Height, class Label>
 struct FindSaddles {
   Grid<Height const> heights;

@@ -11,11 +11,12 @@
 
 namespace thalweg::flow::detail {
 
-/// A lake around one pit, and the lakes that it grows into for as long as it is the larger part. So a cell meets few
-/// branches on the way to its own lake, and each has rising levels to bisect.
+/// A path up the tree of lakes, from a lake around one pit, for as long as it follows the child with more pits. Its
+/// lakes are its steps, and their levels rise. To find the smallest lake over a cell, one climbs a logarithmic number
+/// of branches and bisects the last.
 struct Branch {
   double top_level = -HUGE_VAL;   ///< of the largest lake that it is a part of
-  double last_level = -HUGE_VAL;  ///< of its own
+  double last_level = -HUGE_VAL;  ///< of its own last step
   std::int32_t first = 0;         ///< among the steps of all branches
   std::int32_t count = 0;
   std::int32_t next = 0;  ///< the branch that it merges into

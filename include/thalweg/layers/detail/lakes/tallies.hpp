@@ -37,7 +37,8 @@ struct AreaUnits {
   KOKKOS_FORCEINLINE_FUNCTION double operator()(int row) const { return of_rows[row * step]; }
 };
 
-/// Of the cells below a level: their area, and their volume as if no depth were over 1 / `scale`.
+/// Integer sums over the cells below a level: of their area in AreaUnits, and of that times depth times `scale`. The
+/// scale brings every depth to at most 1, so the volume cannot overflow.
 struct Pool {
   double level = -HUGE_VAL;
   double scale = 0;
@@ -70,7 +71,7 @@ class PoolAdder {
   KOKKOS_FORCEINLINE_FUNCTION void add(Pool* pool, double units, double depth) {
     add(pool, units);
     double const share = depth * pool->scale;
-    volume_ += share <= 1 ? static_cast<std::int64_t>(rint(units * share)) : 0;  // an endless pool's is NaN
+    volume_ += share <= 1 ? static_cast<std::int64_t>(rint(units * share)) : 0;  // NaN at an infinite level
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void flush() {
