@@ -56,6 +56,7 @@ Clipper::Clipper(Grid const& grid, Crs const& crs, std::string const& name)
     rim.addPoint(inner.x, inner.y);
   }
   frame_.addRing(&rim);
+  if (wraps_across(grid.wrap)) box_.MinX = -(box_.MaxX = HUGE_VAL);
   if (is_on_globe(crs) && is_on_globe(grid.crs) && !lies_alike_in(grid, crs) && !convert_.emplace(crs, grid.crs))
     fail("cannot convert ", name, " to ", grid.crs_name());
 }

@@ -14,7 +14,7 @@ namespace terrain {
 /// How much of a shape lies on a grid.
 enum class Overlap { none, part, whole };
 
-/// Brings shapes to a grid's CRS, and keeps what lies on the grid.
+/// Brings shapes to a grid's CRS, and keeps what lies on the grid. If that wraps, nothing is cut off east or west.
 class Clipper {
  public:
   /// Shapes or a grid with no CRS are taken to have the other's. Fails, with `name`, if PROJ knows no way.

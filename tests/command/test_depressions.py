@@ -96,6 +96,16 @@ def test_longitudes_may_run_either_way(tmp_path):
     assert route(dem, "--burn", tmp_path / "l.json")["filled"][1].tolist() == CUT
 
 
+def test_a_dam_on_the_seam_of_a_globe_is_burned_through(tmp_path):
+    heights = np.roll(np.pad(DAMMED, ((0, 0), (0, 29)), "edge"), -4, 1)
+    heights[0, 10] = 0
+    dem = save(tmp_path / "dem.tif", heights, transform=(-180, 10, 0, 15, 0, -10), crs="EPSG:4326")
+    (tmp_path / "l.json").write_text(json.dumps({"type": "LineString", "coordinates": [[155, 0], [-155, 0]]}))
+    result = route(dem, "--burn", tmp_path / "l.json")
+    assert np.roll(result["filled"][1], 4)[:7].tolist() == CUT
+    assert result.summary["burn"] == {"on_grid": 1, "clipped": 0, "outside": 0}
+
+
 def test_sinks_of_each_kind_add_to_the_edge(tmp_path):
     dem = save(tmp_path / "dem.tif", DAMMED)
     (tmp_path / "sinks.csv").write_text(f"Sinks\r\nX;Y;z\r\n{place(1.5, 2.5).replace(',', ';')};3\r\n\r\n")

@@ -68,7 +68,7 @@ std::optional<Values> Conditioning::apply(Input const& dem, Heights const& heigh
     Values const& surface = begin("burn");
     Lines all;
     Coverage coverage;
-    for (MappedShapes const& lines : lines_) lines.add_lines(all, coverage);
+    for (MappedShapes const& lines : lines_) lines.add_lines(all, ground.wrap, coverage);
     report.say("Burned", record(coverage, "burn", "line", report));
     lowered = burned(surface, all, ground);
   }

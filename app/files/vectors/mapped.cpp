@@ -8,6 +8,7 @@
 #include "files/rasters/read.hpp"
 #include "files/rasters/resample.hpp"
 #include "place/clipping.hpp"
+#include "place/seam.hpp"
 
 namespace terrain {
 namespace {
@@ -59,10 +60,10 @@ MappedShapes::MappedShapes(MappedFlag const& flag, std::string const& path, std:
   }
 }
 
-std::vector<std::unique_ptr<OGRGeometry>> MappedShapes::parts_on_grid(Coverage& coverage) const {
+std::vector<std::unique_ptr<OGRGeometry>> MappedShapes::parts_on_grid(Grid const& grid, Coverage& coverage) const {
   GdalMessages const messages;
   OGRLayer* const layer = OGRLayer::FromHandle(layer_);
-  Clipper clipper(grid_, layer != nullptr ? crs_from(layer->GetSpatialRef()) : table_.crs, name_);
+  Clipper clipper(grid, layer != nullptr ? crs_from(layer->GetSpatialRef()) : table_.crs, name_);
   OGREnvelope box;
   Coverage const before = coverage;
   auto const take = [&](OGRGeometry const* shape) {
@@ -99,7 +100,7 @@ Raster<std::uint8_t> MappedShapes::marks(Coverage& coverage, Report& report) con
     return marks;
   }
 
-  auto parts = parts_on_grid(coverage);
+  auto parts = parts_on_grid(grid_, coverage);
   Raster<std::uint8_t> marks(grid_.rows, grid_.columns);
   std::fill_n(marks.data(), marks.size(), 0);
   GdalMessages const messages;
@@ -127,12 +128,16 @@ Raster<std::uint8_t> MappedShapes::marks(Coverage& coverage, Report& report) con
   return marks;
 }
 
-void MappedShapes::add_lines(Lines& lines, Coverage& coverage) const {
-  for (auto const& part : parts_on_grid(coverage)) {
+void MappedShapes::add_lines(Lines& lines, Wrap wrap, Coverage& coverage) const {
+  Grid grid = grid_;
+  bool const spans_globe =
+      grid.crs && grid.crs->IsGeographic() != 0 && (static_cast<double>(grid.columns) + 0.5) * grid.cell_width() > 360;
+  grid.wrap = spans_globe && wraps_across(wrap) ? Wrap::east_west : Wrap::none;
+  for (auto const& part : parts_on_grid(grid, coverage)) {
     if (part->getDimension() != 1) continue;
     OGRLineString const& line = *part->toLineString();
     for (int i = 0; i < line.getNumPoints(); ++i)
-      lines.vertices.push_back(grid_.nearest_cell({line.getX(i), line.getY(i)}));
+      lines.vertices.push_back(grid.nearest_cell(wrapped_onto({line.getX(i), line.getY(i)}, grid)));
     lines.ends.push_back(std::ssize(lines.vertices));
   }
 }

@@ -43,12 +43,12 @@ class MappedShapes {
   /// 1 in each cell that a shape touches, so that no path can cross a line diagonally.
   [[nodiscard]] Raster<std::uint8_t> marks(Coverage& coverage, Report& report) const;
 
-  /// Adds the pieces of the lines that lie on the grid.
-  void add_lines(Lines& lines, Coverage& coverage) const;
+  /// Adds the pieces of the lines that lie on the grid. A line stays whole across the seam of a globe that wraps.
+  void add_lines(Lines& lines, Wrap wrap, Coverage& coverage) const;
 
  private:
   /// Points, lines and polygons in the grid's CRS.
-  [[nodiscard]] std::vector<std::unique_ptr<OGRGeometry>> parts_on_grid(Coverage& coverage) const;
+  [[nodiscard]] std::vector<std::unique_ptr<OGRGeometry>> parts_on_grid(Grid const& grid, Coverage& coverage) const;
 
   MappedFlag flag_;
   std::string name_;
