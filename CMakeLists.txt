@@ -26,6 +26,7 @@ file(GLOB_RECURSE thalweg_headers CONFIGURE_DEPENDS include/thalweg/*.hpp)
 target_sources(thalweg INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${thalweg_headers})
 target_compile_features(thalweg INTERFACE cxx_std_20)
 target_link_libraries(thalweg INTERFACE Kokkos::kokkos)
+include(cmake/hopper.cmake)
 
 # No deprecated C++ bindings. FindMPI's own switch would also reach a parent project's programs.
 set(thalweg_mpi_definitions OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)

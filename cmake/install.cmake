@@ -10,7 +10,7 @@ install(TARGETS thalweg EXPORT thalwegTargets FILE_SET HEADERS COMPONENT headers
         INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT thalwegTargets NAMESPACE thalweg:: DESTINATION "${package_folder}" COMPONENT headers)
 install(FILES "${PROJECT_BINARY_DIR}/thalwegConfig.cmake" "${PROJECT_BINARY_DIR}/thalwegConfigVersion.cmake"
-        DESTINATION "${package_folder}" COMPONENT headers)
+              cmake/hopper.cmake DESTINATION "${package_folder}" COMPONENT headers)
 
 set(manual_folder "${CMAKE_INSTALL_DATADIR}/doc/thalweg")
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION "${manual_folder}" COMPONENT manual)

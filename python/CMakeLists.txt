@@ -20,11 +20,17 @@ add_library(thalweg_on_host INTERFACE)
 target_compile_definitions(thalweg_on_host INTERFACE THALWEG_PYTHON_SPACE=Kokkos::DefaultHostExecutionSpace)
 thalweg_add_kernels(thalweg_host ${bindings} bindings/module.cpp LINK thalweg_program thalweg_on_host nanobind-static)
 if("CUDA" IN_LIST Kokkos_DEVICES)
+  set(on_cuda thalweg_cuda thalweg_cuda_gemm)
+  list(REMOVE_ITEM bindings bindings/gemm.cpp)
   add_library(thalweg_cuda OBJECT ${bindings})
-  target_compile_definitions(thalweg_cuda PRIVATE THALWEG_PYTHON_SPACE=Kokkos::Cuda)
-  target_link_libraries(thalweg_cuda PRIVATE thalweg_program nanobind-static)
+  add_library(thalweg_cuda_gemm OBJECT bindings/gemm.cpp)
+  thalweg_use_sm_90a(thalweg_cuda_gemm)
+  foreach(library IN LISTS on_cuda)
+    target_compile_definitions(${library} PRIVATE THALWEG_PYTHON_SPACE=Kokkos::Cuda)
+    target_link_libraries(${library} PRIVATE thalweg_program nanobind-static)
+  endforeach()
 endif()
-thalweg_link_kernels(thalweg_python KERNELS thalweg_host LINK $<TARGET_NAME_IF_EXISTS:thalweg_cuda>
+thalweg_link_kernels(thalweg_python KERNELS thalweg_host LINK ${on_cuda}
                      INSTALL thalweg/lib lib python)
 
 # With these links, the build tree's python folder is a package that can be imported.

@@ -4,19 +4,20 @@ import numpy as np
 
 from . import _worker
 from ._grids import is_masked, memory_of
-from ._libraries import Array, NumPy, library_of
+from ._libraries import Array, NumPy, library_of, type_name
 from ._options import Workspace
 
 Mode: TypeAlias = Literal["N", "T", "C"]
 
 ORDERED = (np.int32, np.int64, np.float32, np.float64)
 TYPES = {"plus_times": (*ORDERED, np.complex64, np.complex128), "min_plus": ORDERED}
+SUMS_ON_TENSOR_CORES = {"float16": "float32", "bfloat16": "float32", "int8": "int32"}
 
 
 def matrices_of(library: NumPy, name: str, given: Any) -> Array:
     if is_masked(given) and given.mask.any():
         raise ValueError(f"{name} has masked elements; fill them first")
-    array = library.adopt(name, memory_of(given))
+    array = library.share(name, memory_of(given))
     if library.dtype(array).kind not in "biufc":
         raise TypeError(f"{name} must hold numbers, and not {array.dtype}")
     if array.ndim not in (2, 3):
@@ -34,6 +35,13 @@ def common_type(semiring: str, dtypes: list[np.dtype[Any]], is_complex: bool) ->
     raise TypeError(f"{semiring} takes no {common}")
 
 
+def tensor_kernel(library: NumPy, a: Array, b: Array, sums: np.dtype[Any], *, split_floats: bool) -> Any:
+    """The kernel that takes these factors as they are to a GPU's tensor cores, or None."""
+    name = type_name(a)
+    wanted = "float32" if split_floats and name == "float32" else SUMS_ON_TENSOR_CORES.get(name)
+    return getattr(library.space, f"times_{name}", None) if type_name(b) == name and sums.name == wanted else None
+
+
 def gemm(
     a: Array,
     b: Array,
@@ -44,6 +52,7 @@ def gemm(
     mode_a: Mode = "N",
     mode_b: Mode = "N",
     semiring: Literal["plus_times", "min_plus"] = "plus_times",
+    split_floats: bool = False,
     workspace: Workspace | None = None,
 ) -> Any:
     """alpha a b + beta out, where alpha is the semiring's one and beta its zero unless given.
@@ -52,7 +61,8 @@ def gemm(
     or "C" (transposed and conjugated). With "min_plus" an element is the least a[i, k] + b[k, j], and infinity or the
     largest int32 or int64 means no path.
 
-    The sums are taken in the common type of a, b and out, and at least in 32 bits.
+    The sums are taken in the common type of a, b and out, and at least in 32 bits. On a GPU, factors of float16,
+    bfloat16 or int8 use the tensor cores. With `split_floats`, so do large ones of float32, as accurately as without.
     """
     if semiring not in TYPES:
         raise ValueError(f"the semiring must be 'plus_times' or 'min_plus', and not {semiring!r}")
@@ -65,9 +75,12 @@ def gemm(
     dtype = common_type(semiring, [library.dtype(array) for array in given], np.iscomplexobj([alpha or 0, beta or 0]))
 
     def ready(array: Array) -> Array:
-        return array if library.dtype(array) == dtype and library.is_usable(array) else library.copy(array, dtype)
+        return array if type_name(array) == dtype.name and library.is_usable(array) else library.copy(array, dtype)
 
-    left, right = ready(given[0]), ready(given[1])
+    left, right = given[:2]
+    kernel = tensor_kernel(library, left, right, dtype, split_floats=split_floats) if semiring == "plus_times" else None
+    if kernel is None:
+        kernel, left, right = getattr(library.space, semiring), ready(left), ready(right)
     if out is None:
         rows, columns = left.shape[-2 if mode_a[:1] in "Nn" else -1], right.shape[-1 if mode_b[:1] in "Nn" else -2]
         product = library.empty((*(left.shape[:-2] or right.shape[:-2]), rows, columns), dtype)
@@ -89,7 +102,7 @@ def gemm(
     scalars = [np.asarray(own if x is None else x).item() for x, own in ((alpha, one), (beta, zero))]
     arguments = (mode_a, mode_b, scalars[0], *map(library.to_core, (left, right)), scalars[1], library.to_core(product))
     settings = (library.stream, (workspace or Workspace())._for(library), 1, 1, np.empty((0, 2)), None, False, None)
-    _worker.run(lambda: getattr(library.space, semiring)(library.space.Call(*settings), *arguments))
+    _worker.run(lambda: kernel(library.space.Call(*settings), *arguments))
     if out is not None and product is not given[2]:
         given[2][...] = product
     return product if out is None else out

@@ -20,7 +20,11 @@ class NumPy:
         self.stream = 0
 
     def adopt(self, name: str, given: Any) -> Array:
-        """`given` as an array of this library, which shares its memory if it can."""
+        """`given` as an array of this library, in a type that NumPy has. It shares its memory if it can."""
+        return self.share(name, given)
+
+    def share(self, name: str, given: Any) -> Array:
+        """The same in its own type, which `dtype` may only approximate."""
         if is_on_gpu(given):
             raise TypeError(f"{name} is on a GPU, but the first array is not")
         return np.asarray(given)
@@ -69,7 +73,7 @@ class Gpu(NumPy):
         # A thread's own default stream, 2, would mean another on the worker. The legacy one keeps in step with it.
         self.stream = handle if handle > 2 else 0
 
-    def adopt(self, name: str, given: Any) -> Array:
+    def share(self, name: str, given: Any) -> Array:
         if not is_on_gpu(given) or given.__dlpack_device__()[1] != self.device:
             raise TypeError(f"{name} is not on GPU {self.device}, as the first array is")
         is_own = is_instance(given, "cupy", "ndarray") == (self.xp.__name__ == "cupy")
@@ -87,11 +91,14 @@ class Gpu(NumPy):
 
 class Torch(Gpu):
     def adopt(self, name: str, given: Any) -> Array:
-        tensor = super().adopt(name, given).detach().resolve_conj().resolve_neg()
+        tensor = self.share(name, given)
         return tensor.float() if tensor.dtype == self.xp.bfloat16 else tensor
 
+    def share(self, name: str, given: Any) -> Array:
+        return super().share(name, given).detach().resolve_conj().resolve_neg()
+
     def dtype(self, array: Array) -> np.dtype[Any]:
-        return np.dtype(str(array.dtype).removeprefix("torch."))
+        return np.dtype(np.float32 if array.dtype == self.xp.bfloat16 else type_name(array))
 
     def strides(self, array: Array) -> tuple[int, ...]:
         return tuple(array.stride())
@@ -104,6 +111,10 @@ class Torch(Gpu):
 
     def from_host(self, array: Array) -> Array:
         return self.xp.asarray(array, device=self.device)
+
+
+def type_name(array: Array) -> str:
+    return str(array.dtype).removeprefix("torch.")
 
 
 def is_instance(given: Any, module: str, name: str) -> bool:

@@ -71,17 +71,18 @@ TEMPLATE_LIST_TEST_CASE("A tall and thin product is split along k", "[gemm]", Sp
 
 TEST_CASE("Scratch memory is bounded by the blocking, however large the matrices", "[gemm]") {
   namespace matmul = thalweg::detail::matmul;
-  using Worker = matmul::cpu::Worker<matmul::Output<double, thalweg::PlusTimes, thalweg::NoEpilogue>>;
+  using Product = matmul::Product<double, thalweg::PlusTimes>;
+  using Worker = matmul::cpu::Worker<Product>;
   constexpr Index mebibyte = Index{1} << 20;
   for (Index const m : {1, 200, 1'000'000}) {
     for (Index const n : {1, 200, 1'000'000}) {
       for (Index const k : {1, 200, 1'000'000}) {
         INFO(Problem({m, n, k}));
-        matmul::Product<double> const product{1, m, n, k, {}, {}};
-        auto const on_cpu = matmul::cpu::make_plan<thalweg::PlusTimes>(product, k == 200, 16);
+        Product const product{{1, m, n, k}, {}, {}, {{nullptr, 0, k == 200 ? 2 : 1, 0}, 1, 0, {}}};
+        auto const on_cpu = matmul::cpu::make_plan(product, 16);
         CHECK(thalweg::detail::measure_scratch([&](auto& arena) { Worker::lay_out(arena, on_cpu); }) <= 4 * mebibyte);
         CHECK((on_cpu.slices == 1 || on_cpu.slices * m * n * 8 <= 8 * mebibyte));
-        auto const on_gpu = matmul::gpu::make_plan(product, false, 132);
+        auto const on_gpu = matmul::gpu::make_plan<double>(product, false, 132);
         CHECK((on_gpu.slices == 1 || on_gpu.slices * m * n * 8 <= 17 * mebibyte));
       }
     }

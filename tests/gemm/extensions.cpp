@@ -141,15 +141,14 @@ TEMPLATE_LIST_TEST_CASE("The functor computes a batch under the caller's policy"
   std::mt19937 random(7);
   for (int round = 0; round < 20; ++round) {
     Problem problem = random_problem(random, 20, 3);
-    problem.mode_a = problem.mode_b = 'N';
     Operands<double> operands(problem);
     auto const wanted = operands.expected(round % 4, 3);
     if (round % 4 == 0) operands.a.memory.assign(operands.a.memory.size(), poison<double>());
-    auto const found =
-        operands.run<TestType>([&](char const*, char const*, auto const& a, auto const& b, auto const& c) {
+    auto const found = operands.run<TestType>(
+        [&](char const* mode_a, char const* mode_b, auto const& a, auto const& b, auto const& c) {
           Kokkos::parallel_for(
               Kokkos::MDRangePolicy<TestType, Kokkos::Rank<3>>({0, 0, 0}, {problem.batches, problem.m, problem.n}),
-              thalweg::Gemm(round % 4, a, b, 3, c));
+              thalweg::Gemm(mode_a, mode_b, round % 4, a, b, 3, c));
         });
     operands.require_equal(found, wanted);
   }
@@ -175,4 +174,19 @@ TEST_CASE("small_gemm multiplies arrays, in place too, with any options", "[gemm
   CHECK(values(c) == Values{6, 7, 8, 9});
   thalweg::small_gemm<2, 2, 2>(1, a, b, 0, a);
   CHECK(values(a) == Values{19, 22, 43, 50});
+}
+
+TEST_CASE("small_gemm takes modes, mixed types and Views of a fixed shape", "[gemm]") {
+  float const a[3][2] = {{1, 2}, {3, 4}, {5, 6}};
+  Kokkos::View<std::complex<double>* [3], Kokkos::HostSpace> const b("b", 1);
+  for (int k = 0; k < 3; ++k) b(0, k) = {1.0 + k, 1.0};
+  Kokkos::complex<double> c[2][1] = {{1}, {2}};
+  thalweg::small_gemm<2, 1, 3>('T', "conjugate", 1, a, b, 10, c);
+  CHECK(c[0][0] == Kokkos::complex<double>(32, -9));
+  CHECK(c[1][0] == Kokkos::complex<double>(48, -12));
+
+  std::int8_t const square[2][2] = {{100, 2}, {3, 4}};
+  int sums[2][2] = {};
+  thalweg::small_gemm<2, 2, 2>('T', 'N', 1, square, square, 0, sums);
+  CHECK(std::vector{sums[0][0], sums[0][1], sums[1][0], sums[1][1]} == std::vector{10009, 212, 212, 20});
 }

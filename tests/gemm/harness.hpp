@@ -139,8 +139,8 @@ struct CallGemm {
   T alpha, beta;
   Options options = {};
 
-  template <class View>
-  void operator()(char const* mode_a, char const* mode_b, View const& a, View const& b, View const& c) const {
+  template <class A, class B, class C>
+  void operator()(char const* mode_a, char const* mode_b, A const& a, B const& b, C const& c) const {
     gemm(Exec(), mode_a, mode_b, alpha, a, b, beta, c, options);
   }
 };

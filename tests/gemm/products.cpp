@@ -135,18 +135,62 @@ TEMPLATE_LIST_TEST_CASE("gemm is exact on random problems of every type and mode
 }
 
 TEMPLATE_LIST_TEST_CASE("gemm multiplies batches of many small matrices", "[gemm]", Spaces) {
+  std::mt19937 random(11);
   for (Storage const storage : {Storage::by_row, Storage::interleaved}) {
-    check_gemm<TestType, float>({8, 8, 8, storage, storage, storage, 1100}, 1, 0);
-    check_gemm<TestType, double>({3, 5, 2, storage, storage, storage, 1100});
+    for (Index side = 1; side <= 9; ++side) {
+      check_gemm<TestType, float>({side, side, side, storage, storage, storage, 1100}, 1, 0);
+      Problem problem = random_problem(random, 9);
+      problem.batches = 300;
+      problem.c = storage;
+      check_gemm<TestType, int>(problem);
+      problem.a = problem.b = storage;
+      check_gemm<TestType, double>(problem);
+    }
   }
+}
 
-  Operands<double> operands({.m = 20, .n = 9, .k = 7, .batches = 5});
-  auto const found = operands.run<TestType>([](char const*, char const*, auto const& a, auto const& b, auto const& c) {
-    gemm(TestType(), 2, Kokkos::subview(a, 0, Kokkos::ALL, Kokkos::ALL), b, 1, c);
-  });
-  operands.a.batch_stride = 0;
-  INFO("a factor of rank 2 serves the whole batch");
-  operands.require_equal(found, operands.expected(2, 1));
+TEMPLATE_LIST_TEST_CASE("A factor of rank 2 serves the whole batch", "[gemm]", Spaces) {
+  constexpr Storage across = Storage::interleaved;
+  for (Problem const& problem :
+       {Problem{.m = 20, .n = 9, .k = 7, .batches = 5}, Problem{3, 4, 5, across, across, across, 150}}) {
+    Operands<double> operands(problem);
+    auto const found =
+        operands.run<TestType>([](char const*, char const*, auto const& a, auto const& b, auto const& c) {
+          gemm(TestType(), 2, Kokkos::subview(a, 0, Kokkos::ALL, Kokkos::ALL), b, 1, c);
+        });
+    operands.a.batch_stride = 0;
+    operands.require_equal(found, operands.expected(2, 1));
+  }
+}
+
+TEMPLATE_LIST_TEST_CASE("gemm and gemv take the call forms of Kokkos Kernels", "[gemm]", Spaces) {
+  Kokkos::View<double**, Kokkos::LayoutRight, TestType> const a = matrix_of<TestType>(2, 3, {1, 2, 3, 4, 5, 6});
+  Kokkos::View<double**, Kokkos::LayoutRight, TestType> const c = matrix_of<TestType>(2, 2, {1});
+  gemm("N", 'T', 1, a, a, 2, c);
+  CHECK(rows_of(c) == Values{16, 34, 34, 79});
+
+  auto const first_row = Kokkos::subview(a, 0, Kokkos::ALL);
+  auto const column = [&](int col) { return Kokkos::subview(c, Kokkos::ALL, col); };
+  thalweg::gemv('N', 1, a, first_row, -1, column(0));
+  CHECK(rows_of(c) == Values{-2, 34, -2, 79});
+  auto const three = matrix_of<TestType>(1, 3, {nan_value});
+  thalweg::gemv(TestType(), "T", 2, a, column(0), 0, Kokkos::subview(three, 0, Kokkos::ALL));
+  CHECK(rows_of(three) == Values{-20, -28, -36});
+
+  CHECK(message_of([&] { thalweg::gemv("T", 1, a, first_row, 0, column(0)); }) ==
+        "gemv: the extents do not conform: A is 2 x 3 before it is transposed, x is 3, y is 2");
+  CHECK(message_of([&] { thalweg::gemv("N", 1, matrix_of<TestType>(2, 2, {1}), column(1), 0, column(1)); }) ==
+        "gemv: y (2) shares elements with x (2)");
+}
+
+TEMPLATE_LIST_TEST_CASE("A matrix times a vector is exact in every layout", "[gemm]", Spaces) {
+  for (Storage const a : all_storages) {
+    for (Storage const x : {Storage::by_column, Storage::scattered}) {
+      check_gemm<TestType, float>({301, 1, 523, a, x, x}, 1, 0);
+      check_gemm<TestType, double>({1, 3, 40'001, x, a, x});
+      check_gemm<TestType, double>({5003, 1, 13, a, x});
+    }
+  }
 }
 
 TEMPLATE_LIST_TEST_CASE("gemm's rounding error is within that of a sum of k terms", "[gemm]", Spaces) {

@@ -105,10 +105,23 @@ def test_a_call_joins_the_callers_stream_without_waiting(gpu):
         assert_array_equal(gpu.down(directions), thalweg.receivers(HEIGHTS))
 
 
-@pytest.mark.parametrize("dtype", ["f4", "f8", "c8", "c16", "i4"])
+@pytest.mark.parametrize("dtype", ["f4", "f8", "c8", "c16", "i4", "f2", "i1"])
 def test_products_are_numpys(gpu, dtype):
     a, b = whole(3, 200, 130, dtype=dtype), whole(130, 150, dtype=dtype)
-    assert_array_equal(gpu.down(thalweg.gemm(gpu.up(a), gpu.up(b), alpha=2)), 2 * a @ b)
+    assert_array_equal(gpu.down(thalweg.gemm(gpu.up(a), gpu.up(b), alpha=2)), 2 * a.astype(complex) @ b)
+
+
+def test_narrow_factors_are_not_widened_and_floats_can_be_split(gpu):
+    a = whole(1500, 1500, dtype="f4")
+    workspace = thalweg.Workspace()
+    assert_array_equal(gpu.down(thalweg.gemm(gpu.up(a), gpu.up(a), split_floats=True, workspace=workspace)), a @ a)
+    assert workspace.bytes >= 12 * a.size  # the pieces
+    torch = pytest.importorskip("torch")
+    halves = torch.asarray(a[:256, :256], device="cuda").bfloat16()
+    assert_array_equal(thalweg.gemm(halves, halves).cpu(), a[:256, :256] @ a[:256, :256])
+    out = torch.zeros_like(halves)
+    thalweg.gemm(halves, halves, out=out)
+    assert torch.equal(out, thalweg.gemm(halves, halves).bfloat16())
 
 
 def test_a_model_lives_on_the_gpu(gpu):

@@ -9,6 +9,13 @@ namespace thalweg {
 template <class T>
 concept ExecutionSpace = Kokkos::is_execution_space<T>::value;
 
+/// What a kernel under a TeamPolicy is given.
+template <class T>
+concept TeamMember = requires(T const& member) {
+  member.league_rank();
+  member.team_barrier();
+};
+
 template <class T>
 concept AnyView = Kokkos::is_view<T>::value;
 

@@ -1,36 +1,31 @@
 #pragma once
 
-#include <climits>
-
 #include "../core/concepts.hpp"
-#include "../unroll.hpp"
 #include "detail/arguments.hpp"
 #include "detail/blocks.hpp"
+#include "mode.hpp"
 #include "options.hpp"
 
 namespace thalweg {
 
-/// C = alpha A B + beta C as a functor. Under `policy(exec)` it runs the kernels of `gemm`. Under any other policy,
-/// over (row, col) or for a C of rank 3 over (batch, row, col), it takes one element a call. The constructor checks its
-/// arguments as `gemm` does.
+/// C = alpha op(A) op(B) + beta C as a functor. Under `policy(exec)` it runs the kernels of `gemm`. Under any other
+/// policy, over (row, col) or for a C of rank 3 over (batch, row, col), it takes one element a call. The constructor
+/// checks its arguments as `gemm` does.
 template <AnyView A, AnyView B, AnyView C, class Semiring = PlusTimes, class Epilogue = NoEpilogue>
 class Gemm {
-  using T = ValueOf<C>;
+  using Scalar = GemmScalarFor<A, B, C, Semiring>;
+  using Options = GemmOptions<Semiring, Epilogue>;
   using Index = detail::matmul::Index;
   static constexpr int rank = detail::rank_of<C>;
 
  public:
-  Gemm(GemmScalar<T> alpha, A const& a, B const& b, GemmScalar<T> beta, C const& c,
+  Gemm(GemmMode mode_a, GemmMode mode_b, Scalar alpha, A const& a, B const& b, Scalar beta, C const& c,
        GemmOptions<Semiring, Epilogue> const& options = {})
-      : a_(a),
-        b_(b),
-        c_(c),
-        blocks_(detail::matmul::make_product<T>({}, {}, a, b, c),
-                detail::matmul::make_output<Semiring>(alpha.value, beta.value, c, options.epilogue),
-                typename C::execution_space().concurrency()) {
-    detail::matmul::require_fitting("Gemm", alpha, beta);
-    detail::matmul::require_conforming("Gemm", {}, {}, a, b, c);
-  }
+      : a_(a), b_(b), c_(c), blocks_(make_blocks(mode_a, mode_b, alpha, a, b, beta, c, options)) {}
+
+  Gemm(Scalar alpha, A const& a, B const& b, Scalar beta, C const& c,
+       GemmOptions<Semiring, Epilogue> const& options = {})
+      : Gemm('N', 'N', alpha, a, b, beta, c, options) {}
 
   template <ExecutionSpace Exec>
   [[nodiscard]] auto policy(Exec const& exec) const {
@@ -50,13 +45,13 @@ class Gemm {
   KOKKOS_FUNCTION void operator()(Index row, Index col) const
     requires(rank == 2)
   {
-    store(0, row, col);
+    blocks_.multiply_element(0, row, col);
   }
 
   KOKKOS_FUNCTION void operator()(Index batch, Index row, Index col) const
     requires(rank == 3)
   {
-    store(batch, row, col);
+    blocks_.multiply_element(batch, row, col);
   }
 
   void operator()(detail::CpuBlock tag, Index first, Index second, Index third = 0) const {
@@ -68,34 +63,24 @@ class Gemm {
   }
 
  private:
-  template <class View>
-  KOKKOS_FORCEINLINE_FUNCTION static decltype(auto) at(View const& view, [[maybe_unused]] Index batch, Index row,
-                                                       Index col) {
-    if constexpr (detail::rank_of<View> == 3) {
-      return view(batch, row, col);
+  static auto make_blocks(GemmMode mode_a, GemmMode mode_b, Scalar alpha, A const& a, B const& b, Scalar beta,
+                          C const& c, Options const& options) {
+    namespace matmul = detail::matmul;
+    if constexpr (matmul::require_matrices<A, B, C, Semiring>()) {
+      matmul::require_arguments("Gemm", mode_a, mode_b, alpha, a, b, beta, c);
+      return matmul::ProductBlocks(
+          matmul::make_product<Semiring>(mode_a, mode_b, alpha.value, a, b, beta.value, c, options.epilogue),
+          typename C::execution_space().concurrency());
     } else {
-      return view(row, col);
+      return nullptr;
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void store(Index batch, Index row, Index col) const {
-    auto const& output = blocks_.output();
-    T sum = detail::matmul::zero_of<Semiring, T>();
-    auto const add = [&](auto k) {
-      sum = detail::matmul::multiply_add<Semiring, T>(at(a_, batch, row, k), at(b_, batch, k, col), sum);
-    };
-    int const shallow = static_cast<int>(detail::lesser<Index>(blocks_.depth(), INT_MAX));
-    for (int k = 0; k < shallow; ++k) add(k);  // nvcc keeps four times as many loads in flight with this index
-    unroll<1>(Index{shallow}, blocks_.depth(), add);
-    T& element = at(c_, batch, row, col);
-    element = static_cast<T>(detail::call_users(
-        output.epilogue, detail::matmul::blend<Semiring, T>(output.alpha, sum, output.beta, element), batch, row, col));
-  }
-
+  // These keep the memory alive.
   A a_;
   B b_;
   C c_;
-  detail::matmul::ProductBlocks<detail::matmul::OutputFor<Semiring, C, Epilogue>> blocks_;
+  decltype(make_blocks({}, {}, {}, a_, b_, {}, c_, std::declval<Options>())) blocks_;
 };
 
 }  // namespace thalweg

@@ -4,6 +4,7 @@
 // kernels reorder terms and swap factors. zero() is the identity of `add` and absorbs under `multiply`; one() is the
 // identity of `multiply`.
 
+#include <concepts>
 #include <limits>
 #include <type_traits>
 
@@ -16,9 +17,15 @@ template <class T>
 inline constexpr T infinity =
     std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
 
+/// The type in which arithmetic on T wraps round instead of overflowing.
+template <class T>
+struct Wrapping : std::type_identity<T> {};
+template <std::signed_integral T>
+struct Wrapping<T> : std::make_unsigned<decltype(+T())> {};
+
 }  // namespace detail::matmul
 
-/// Ordinary arithmetic.
+/// Ordinary arithmetic. Integers wrap round.
 struct PlusTimes {
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static constexpr T zero() {
@@ -30,11 +37,13 @@ struct PlusTimes {
   }
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static constexpr T add(T a, T b) {
-    return static_cast<T>(a + b);
+    using Wrapping = typename detail::matmul::Wrapping<T>::type;
+    return static_cast<T>(static_cast<Wrapping>(a) + static_cast<Wrapping>(b));
   }
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static constexpr T multiply(T a, T b) {
-    return static_cast<T>(a * b);
+    using Wrapping = typename detail::matmul::Wrapping<T>::type;
+    return static_cast<T>(static_cast<Wrapping>(a) * static_cast<Wrapping>(b));
   }
 };
 

@@ -37,10 +37,31 @@ struct Backend {
 template <class Exec>
 inline constexpr bool runs_on_host = Backend<Exec>::is_host;
 
+/// Whether a kernel has ended when its launch returns.
+template <class Exec>
+inline constexpr bool launches_return_done = false;
+#ifdef KOKKOS_ENABLE_SERIAL
+template <>
+inline constexpr bool launches_return_done<Kokkos::Serial> = true;
+#endif
+#ifdef KOKKOS_ENABLE_OPENMP
+template <>
+inline constexpr bool launches_return_done<Kokkos::OpenMP> = true;
+#endif
+
 inline constexpr int max_view_rank = 8;
 
 template <class View>
 inline constexpr int rank_of = static_cast<int>(View::traits::dimension::rank);
+
+/// `view.stride(axis)`, which before Kokkos 4 is too long for g++ to inline.
+template <class View>
+KOKKOS_FORCEINLINE_FUNCTION std::size_t stride_of(View const& view, int axis) {
+#if KOKKOS_VERSION < 40000
+  if (axis < 3) return axis == 0 ? view.stride_0() : (axis == 1 ? view.stride_1() : view.stride_2());
+#endif
+  return view.stride(axis);
+}
 
 /// Page-locked host memory where the build has a GPU, and plain host memory otherwise.
 #if KOKKOS_VERSION >= 40000

@@ -7,6 +7,7 @@
 #include "arithmetic.hpp"
 #include "errors.hpp"
 #include "footprint.hpp"
+#include "pragmas.hpp"
 
 namespace thalweg::detail {
 
@@ -112,11 +113,53 @@ inline std::int64_t reach(Footprint const& footprint) {
   return false;
 }
 
+/// The bytes from a View's first element to the end of its last. All bytes, if an axis runs backward.
+struct ByteRange {
+  std::uintptr_t first = 0, end = ~std::uintptr_t{0};
+
+  template <class View>
+  [[gnu::always_inline]] explicit ByteRange(View const& view) {
+    std::size_t last = 0, signs = 0;
+    THALWEG_DETAIL_UNROLL_FULL
+    for (int axis = 0; axis < rank_of<View>; ++axis) {
+      last += (view.extent(axis) - 1) * stride_of(view, axis);
+      signs |= stride_of(view, axis);
+    }
+    if (static_cast<std::ptrdiff_t>(signs) < 0) return;
+    first = reinterpret_cast<std::uintptr_t>(view.data());
+    end = first + (last + 1) * sizeof(typename View::value_type);
+  }
+};
+
+/// `overlap` for two Views, in a few instructions where they lie apart.
+template <class One, class Other>
+[[gnu::always_inline]] inline bool share_elements(One const& one, Other const& other) {
+  ByteRange const a(one), b(other);
+  return a.first < b.end && b.first < a.end && overlap(footprint_of(one), footprint_of(other));
+}
+
+/// Whether, of every two axes, one steps over the whole of the other. Then no two indices name one element.
+template <class View>
+[[gnu::always_inline]] inline bool strides_nest(View const& view) {
+  bool nest = true;
+  THALWEG_DETAIL_UNROLL_FULL
+  for (int axis = 0; axis < rank_of<View>; ++axis) {
+    nest = nest && static_cast<std::ptrdiff_t>(stride_of(view, axis)) > 0;
+    THALWEG_DETAIL_UNROLL_FULL
+    for (int other = 0; other < axis; ++other) {
+      nest = nest && (stride_of(view, axis) >= view.extent(other) * stride_of(view, other) ||
+                      stride_of(view, other) >= view.extent(axis) * stride_of(view, axis));
+    }
+  }
+  return nest;
+}
+
 /// Refuses an output on whose elements threads would race. Only strides of the caller's own can make one.
 template <class View>
 void require_own_elements(char const* call, char const* name, View const& view) {
   if constexpr (std::is_same_v<typename View::array_layout, Kokkos::LayoutStride>) {
-    if (overlaps_itself(footprint_of(view))) refuse(call, "the strides of ", name, " give two indices one element");
+    if (!strides_nest(view) && overlaps_itself(footprint_of(view)))
+      refuse(call, "the strides of ", name, " give two indices one element");
   }
 }
 

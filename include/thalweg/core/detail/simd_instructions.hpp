@@ -115,6 +115,70 @@ template <class T>
   return pack;
 }
 
+/// Loads and stores of a pack's first lanes, which touch no memory beyond those. The other lanes are loaded as zero.
+template <class T>
+class FirstLanes {
+ public:
+  [[gnu::always_inline]] explicit FirstLanes(int count) : count_(count) {}
+
+  [[nodiscard, gnu::always_inline]] Pack<T> load(T const* from) const {
+#if defined(THALWEG_DETAIL_X86) && defined(__AVX512F__)
+    auto const* const reals = reinterpret_cast<Real const*>(from);
+    if constexpr (sizeof(T) == 4) return as<T>(__builtin_ia32_loadups512_mask(reals, Pack<Real>{}, mask()));
+    if constexpr (sizeof(T) == 8) return as<T>(__builtin_ia32_loadupd512_mask(reals, Pack<Real>{}, mask()));
+#elif defined(THALWEG_DETAIL_X86)
+    auto const* const reals = reinterpret_cast<Pack<Real> const*>(from);
+    if constexpr (sizeof(T) == 4) return as<T>(__builtin_ia32_maskloadps256(reals, mask()));
+    if constexpr (sizeof(T) == 8) return as<T>(__builtin_ia32_maskloadpd256(reals, mask()));
+#endif
+    if (count_ == lanes<T>) return simd::load(from);
+    Pack<T> pack = {};
+    THALWEG_DETAIL_UNROLL_FULL
+    for (int lane = 0; lane < lanes<T> - 1; ++lane) {
+      if (lane < count_) pack[lane] = from[lane];
+    }
+    return pack;
+  }
+
+  [[gnu::always_inline]] void store(T* to, Pack<T> pack) const {
+#if defined(THALWEG_DETAIL_X86) && defined(__AVX512F__)
+    auto* const reals = reinterpret_cast<Real*>(to);
+    if constexpr (sizeof(T) == 4) return __builtin_ia32_storeups512_mask(reals, as<Real>(pack), mask());
+    if constexpr (sizeof(T) == 8) return __builtin_ia32_storeupd512_mask(reals, as<Real>(pack), mask());
+#endif
+    if (count_ == lanes<T>) return simd::store(to, pack);
+#if defined(THALWEG_DETAIL_X86) && !defined(__AVX512F__)
+    auto* const reals = reinterpret_cast<Pack<Real>*>(to);
+    if constexpr (sizeof(T) == 4) return __builtin_ia32_maskstoreps256(reals, mask(), as<Real>(pack));
+    if constexpr (sizeof(T) == 8) return __builtin_ia32_maskstorepd256(reals, mask(), as<Real>(pack));
+#endif
+    THALWEG_DETAIL_UNROLL_FULL
+    for (int lane = 0; lane < lanes<T> - 1; ++lane) {
+      if (lane < count_) to[lane] = pack[lane];
+    }
+  }
+
+ private:
+  using Real = std::conditional_t<sizeof(T) == 4, float, double>;
+
+  template <class To, class From>
+  [[gnu::always_inline]] static Pack<To> as(From pack) {
+    return __builtin_bit_cast(Pack<To>, pack);
+  }
+
+  [[nodiscard, gnu::always_inline]] auto mask() const {
+    if constexpr (has_masks) {
+      return static_cast<std::conditional_t<sizeof(T) == 4, unsigned short, unsigned char>>((1U << count_) - 1);
+    } else if constexpr (sizeof(T) == 4) {
+      return Pack<int, 8>{0, 1, 2, 3, 4, 5, 6, 7} < count_;
+    } else {
+      return __builtin_bit_cast(Pack<long long, 4>, Pack<int, 8>{0, 0, 1, 1, 2, 2, 3, 3} < count_);
+    }
+  }
+
+  int count_;
+};
+
 /// In place. Compilers do not vectorise std::sqrt, since it may set errno.
 template <class Real>
 void take_square_roots(Real* values, int count) {

@@ -32,7 +32,7 @@ struct PartialSums {
 
 /// With fewer than two slices there is nothing to hold, and `arena` gives no memory.
 template <class T>
-PartialSums<T> take_partial_sums(Arena& arena, Product<T> const& product, Index slices) {
+PartialSums<T> take_partial_sums(Arena& arena, Shape const& product, Index slices) {
   Index const matrix = product.rows * product.cols;
   Index const elements = product.batches * matrix;
   return {{slices > 1 ? arena.take<T>(slices * elements) : nullptr, matrix, 1, product.rows}, elements, slices};
@@ -49,12 +49,12 @@ struct FoldSlices {
   }
 };
 
-template <class Out>
+template <class Work>
 struct StoreTotals {
   static constexpr Index host_run = 256;  // rows that share one division on a CPU
 
-  PartialSums<typename Out::Value> sums;
-  Out output;
+  PartialSums<typename Work::Value> sums;
+  typename Work::Out output;
   Index rows, cols, run;
 
   KOKKOS_FUNCTION void operator()(Index item) const {
@@ -63,27 +63,27 @@ struct StoreTotals {
     Index const batch = line / cols;
     Index const first = (item - line * runs) * run;
     for (Index row = first; row < lesser(rows, first + run); ++row) {
-      output.store(sums.template total<typename Out::Semiring>(line * rows + row, 0, 1), batch, row,
+      output.store(sums.template total<typename Work::Semiring>(line * rows + row, 0, 1), batch, row,
                    line - batch * cols);
     }
   }
 };
 
 /// Stores the sum of the slices in C. With no slices that sum is zero.
-template <class Exec, class T, class Out>
-void store_totals(Exec const& exec, Product<T> const& product, PartialSums<T> sums, Out const& output) {
+template <class Exec, class Work, class T>
+void store_totals(Exec const& exec, Work const& product, PartialSums<T> sums) {
   if constexpr (!runs_on_host<Exec>) {
     constexpr Index longest_chain = 64;  // of loads by one GPU thread
     while (sums.slices > longest_chain) {
       Index const kept = ceil_div(sums.slices, longest_chain / 2);
       launch_flat(exec, "thalweg::gemm::fold_slices", kept * sums.elements,
-                  FoldSlices<T, typename Out::Semiring>{sums, kept});
+                  FoldSlices<T, typename Work::Semiring>{sums, kept});
       sums.slices = kept;
     }
   }
-  Index const run = runs_on_host<Exec> ? StoreTotals<Out>::host_run : 1;
+  Index const run = runs_on_host<Exec> ? StoreTotals<Work>::host_run : 1;
   launch_flat(exec, "thalweg::gemm::store_totals", product.batches * product.cols * ceil_div(product.rows, run),
-              StoreTotals<Out>{sums, output, product.rows, product.cols, run});
+              StoreTotals<Work>{sums, product.output, product.rows, product.cols, run});
 }
 
 }  // namespace thalweg::detail::matmul

@@ -1,147 +1,68 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
-#include <memory>
+#include <string>
 
-#include "../../../core/detail/blocks.hpp"
+#include "../../../core/detail/profiling.hpp"
 #include "../../../core/workspace.hpp"
-#include "../partial_sums.hpp"
-#include "plan.hpp"
+#include "worker.hpp"
 
 namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS {
 
-/// Takes tasks until none is left.
-template <class Out>
-struct Worker {
-  using T = typename Out::Value;
-  using Semiring = typename Out::Semiring;
-  using Block = BlockProduct<T, Semiring>;
+/// A thread's share of a batch of small matrices.
+template <class Work>
+struct SmallShares {
+  Work product;
+  Small kernel;
+  Index share;
 
-  /// Scratch memory up to this size lies on the thread's stack, so small products need no workspace.
-  static constexpr std::size_t stack_bytes = std::size_t{64} * 1024;
-
-  Product<T> product;
-  Out output;
-  Plan plan;
-  PartialSums<T> partial_sums;
-  unsigned char* scratch;  // null for the stack
-  std::size_t scratch_bytes;
-  std::atomic<Index>* turns;  // counts the handfuls of tasks that have been taken
-
-  struct Scratch {
-    Block block;
-    T* staging;
-  };
-
-  static Scratch lay_out(Arena& arena, Plan const& plan) {
-    return {{plan.blocking, arena.take<T>(Block::size_of_a(plan.blocking)),
-             arena.take<T>(Block::size_of_b(plan.blocking, plan.task_cols))},
-            arena.take<T>(plan.staged ? plan.task_rows * plan.task_cols : 0)};
-  }
-
-  THALWEG_NOINLINE void operator()(Index worker) const {
-    unsigned char stack[stack_bytes];
-    Arena arena(scratch == nullptr ? stack : scratch + static_cast<std::size_t>(worker) * scratch_bytes, scratch_bytes);
-    Scratch const own = lay_out(arena, plan);
-    Index const handful = greater<Index>(plan.tasks / (16 * plan.workers), 1);
-    for (Index turn = worker; turn * handful < plan.tasks; turn = turns->fetch_add(1, std::memory_order_relaxed)) {
-      for (Index task = turn * handful; task < lesser((turn + 1) * handful, plan.tasks); ++task) run(task, own);
-    }
-  }
-
-  void run(Index task, Scratch const& own) const {
-    Index const row = take_digit(task, plan.tasks_down) * plan.task_rows;
-    Index const col = take_digit(task, plan.tasks_across) * plan.task_cols;
-    Index const slice = take_digit(task, plan.slices);
-    multiply(task, row, col, lesser(plan.task_rows, product.rows - row), lesser(plan.task_cols, product.cols - col),
-             slice, own);
-  }
-
-  /// One block of a block policy, which has no workspace.
-  THALWEG_NOINLINE void multiply(Index batch, Span rows, Span cols) const {
-    unsigned char stack[stack_bytes];
-    auto const heap =
-        scratch_bytes > stack_bytes ? std::make_unique_for_overwrite<unsigned char[]>(scratch_bytes) : nullptr;
-    Arena arena(heap ? heap.get() : stack, scratch_bytes);
-    multiply(batch, rows.first, cols.first, rows.size(), cols.size(), 0, lay_out(arena, plan));
-  }
-
-  void multiply(Index batch, Index row, Index col, Index rows, Index cols, Index slice, Scratch const& own) const {
-    Index const k = slice * plan.slice_depth;
-    Target<T> target{own.staging,         rows, one_of<Semiring, T>(), zero_of<Semiring, T>(), product.a.conjugated,
-                     product.b.conjugated};
-    if (plan.slices > 1) {
-      target.data = partial_sums.of(slice).at(batch, row, col);
-      target.col_stride = product.rows;
-    } else if (!plan.staged) {
-      target.data = output.c.at(batch, row, col);
-      target.col_stride = output.c.col_stride;
-      target.alpha = output.alpha;
-      target.beta = output.beta;
-    }
-    own.block(product.a.from(batch, row, k), product.b.from(batch, col, k), rows, cols,
-              lesser(plan.slice_depth, product.depth - k), target);
-    if (plan.staged) store_staged(output, own.staging, batch, row, col, rows, cols);
-  }
-
-  /// `own_output` is a copy, which the compiler knows that no store can change.
-  // NOLINTNEXTLINE(performance-unnecessary-value-param)
-  static void store_staged(Out const own_output, T const* sums, Index batch, Index row, Index col, Index rows,
-                           Index cols) {
-    for (Index j = 0; j < cols; ++j) {
-      for (Index i = 0; i < rows; ++i) own_output.store(sums[j * rows + i], batch, row + i, col + j);
-    }
+  void operator()(Index worker) const {
+    Span const batches{worker * share, lesser((worker + 1) * share, product.batches)};
+    multiply_small(kernel, product.part(batches, {0, product.rows}, {0, product.cols}));
   }
 };
 
-template <class T, class Out>
-bool needs_staging(Product<T> const& product, Out const& output) {
-  return Out::has_epilogue || (output.c.row_stride != 1 && product.rows > 1);
+inline constexpr char const* blocks_label = "thalweg::gemm::blocks";
+
+/// Waking a thread pool takes longer than a small product, so a lone worker is the calling thread. It still takes its
+/// turn on `exec`.
+template <class Exec, class Job>
+[[gnu::always_inline]] inline void run_here(Exec const& exec, Job const& job) {
+  static std::string const label = blocks_label;
+  if constexpr (!launches_return_done<Exec>) fence(exec, blocks_label);
+  as_kernel(exec, label, job);
 }
 
-template <class T, class Out>
-Worker<Out> block_worker(Product<T> const& product, Out const& output) {
-  Plan const plan = make_block_plan<typename Out::Semiring>(product, needs_staging(product, output));
-  return {product,    output,  plan,
-          {{}, 0, 1}, nullptr, measure_scratch([&](Arena& arena) { Worker<Out>::lay_out(arena, plan); }),
-          nullptr};
+/// Returns when they have ended.
+template <class Exec, class Kernel>
+void run_workers(Exec const& exec, Index workers, Kernel const& kernel) {
+  if (workers == 1) return run_here(exec, [&] { kernel(0); });
+  launch_flat(exec, blocks_label, workers, kernel);
+  if constexpr (!launches_return_done<Exec>) fence(exec, blocks_label);
 }
 
-/// Waking a thread pool takes longer than a tiny product, so a lone worker is the calling thread. It still takes its
-/// turn on `exec`, and Kokkos Tools still see a kernel there.
-template <class Exec, class Work>
-void run_workers(Exec const& exec, Work const& work) {
-  char const* const label = "thalweg::gemm::blocks";
-  if (work.plan.workers > 1) {
-    launch_flat(exec, label, work.plan.workers, work);
-    fence(exec, label);  // the count of turns must outlive the kernel
-    return;
+template <class Exec, class Work, class Space>
+void multiply(Exec const& exec, Work const& product, Workspace<Space>& workspace) {
+  if (Small const kernel = small_kernel_for(product); kernel != Small::no) {
+    if (product.batches == 1 || product.batches * work_of_one(product) < least_work)
+      return run_here(exec, [&] { multiply_small(kernel, product); });
+    Index const share = round_up(ceil_div(product.batches, exec.concurrency()), handful_of(product));
+    return run_workers(exec, ceil_div(product.batches, share), SmallShares<Work>{product, kernel, share});
   }
-  fence(exec, label);
-  bool const is_watched = Kokkos::Tools::profileLibraryLoaded();
-  std::uint64_t kernel = 0;
-  if (is_watched) Kokkos::Tools::beginParallelFor(label, Kokkos::Tools::Experimental::device_id(exec), &kernel);
-  work(0);
-  if (is_watched) Kokkos::Tools::endParallelFor(kernel);
-}
 
-template <class Exec, class T, class Out, class Space>
-void multiply(Exec const& exec, Product<T> const& product, Out const& output, Workspace<Space>& workspace) {
-  using Work = Worker<Out>;
-  Plan const plan = make_plan<typename Out::Semiring>(product, needs_staging(product, output), exec.concurrency());
-  std::size_t const bytes = measure_scratch([&](Arena& arena) { Work::lay_out(arena, plan); });
-  bool const on_stack = bytes <= Work::stack_bytes;
+  Plan const plan = make_plan(product, exec.concurrency());
+  std::size_t const bytes = measure_scratch([&](Arena& arena) { Worker<Work>::lay_out(arena, plan); });
+  bool const on_stack = bytes <= Worker<Work>::stack_bytes;
   std::atomic<Index> turns = plan.workers;
-  Work work{product, output, plan, {{}, 0, 1}, nullptr, bytes, &turns};
+  Worker<Work> worker{product, plan, {{}, 0, 1}, nullptr, bytes, &turns};
   if (!on_stack || plan.slices > 1) {
     carve(exec, workspace, [&](Arena& arena) {
-      work.partial_sums = take_partial_sums(arena, product, plan.slices);
-      if (!on_stack) work.scratch = arena.take<unsigned char>(static_cast<std::size_t>(plan.workers) * bytes);
+      worker.partial_sums = take_partial_sums<typename Work::Value>(arena, product, plan.slices);
+      if (!on_stack) worker.scratch = arena.take<unsigned char>(static_cast<std::size_t>(plan.workers) * bytes);
     });
   }
-  run_workers(exec, work);
-  if (plan.slices > 1) store_totals(exec, product, work.partial_sums, output);
+  run_workers(exec, plan.workers, worker);
+  if (plan.slices > 1) store_totals(exec, product, worker.partial_sums);
 }
 
 }  // namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS

@@ -6,8 +6,9 @@
 #include <utility>
 
 #include "../../../core/detail/arithmetic.hpp"
+#include "../../../core/detail/prefetch.hpp"
 #include "../../../unroll.hpp"
-#include "tile_kernel.hpp"
+#include "registers.hpp"
 
 namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS {
 
@@ -49,9 +50,9 @@ struct Packer {
   using R = Registers<T, Semiring>;
 
   /// Packs panels of `Width` rows, one after another: element (row, k) of a panel goes to k * Width + row.
-  /// The last panel is padded with zeros to a whole number of `Grain` rows.
-  template <Index Width, Index Grain>
-  THALWEG_NOINLINE static void pack_panels(Factor<T> const& factor, Index rows, Index depth, T* to) {
+  /// Elements are converted on the way, but not conjugated.
+  template <Index Width, Index Grain, class Source>
+  THALWEG_NOINLINE static void pack_panels(Source const& factor, Index rows, Index depth, T* to) {
     Index done = 0;
     if (factor.row_stride == 1) {
       done = rows / Width * Width;
@@ -65,27 +66,31 @@ struct Packer {
 
  private:
   /// Reads a few columns at a time from end to end, as the hardware's prefetchers like it.
-  template <Index Width>
-  static void copy_panels(Factor<T> const& factor, Index rows, Index depth, T* to) {
+  template <Index Width, class Source>
+  static void copy_panels(Source const& factor, Index rows, Index depth, T* to) {
     constexpr Index streams = 8;
     Index const step = factor.col_stride;
     for (Index first = 0; first < depth; first += streams) {
       Index const count = lesser(streams, depth - first);
       for (Index row = 0; row < rows; row += Width) {
-        T const* const from = factor.at(0, row, first);
+        auto const* const from = factor.at(0, row, first);
         T* const panel = to + row * depth + first * Width;
         for (Index k = 0; k < count; ++k) {
-          prefetch<Soon::read_from_second_cache>(from + (k + streams) * step, Width * Index{sizeof(T)});
-          std::memcpy(static_cast<void*>(panel + k * Width), from + k * step, sizeof(T) * Width);
+          prefetch<Soon::read_from_second_cache>(from + (k + streams) * step, Width * Index{sizeof(*from)});
+          if constexpr (Source::converts) {
+            for (Index i = 0; i < Width; ++i) panel[k * Width + i] = read_as<T>(from + k * step + i);
+          } else {
+            std::memcpy(static_cast<void*>(panel + k * Width), from + k * step, sizeof(T) * Width);
+          }
         }
       }
     }
   }
 
-  template <Index Width, Index Grain>
-  static void pack_grain(Factor<T> const factor, Index rows, Index depth, T* to) {
+  template <Index Width, Index Grain, class Source>
+  static void pack_grain(Source const factor, Index rows, Index depth, T* to) {
     Index k = 0;
-    if constexpr (fits_packs<T> && sizeof(T) >= 4) {
+    if constexpr (fits_packs<T> && sizeof(T) >= 4 && !Source::converts) {
       constexpr int side = lesser<int>(Grain, R::lanes);
       if (rows == Grain && factor.col_stride == 1) {
         for (; k + side <= depth; k += side) {
@@ -96,14 +101,10 @@ struct Packer {
         }
       }
     }
-    if (rows < Grain) {
-      for (Index line = k; line < depth; ++line) {
-        for (Index row = 0; row < Grain; ++row) to[line * Width + row] = zero_of<Semiring, T>();
-      }
-    }
     for (Index row = 0; row < rows; ++row) {
-      T const* const from = factor.at(0, row, 0);
-      for (Index line = k; line < depth; ++line) to[line * Width + row] = from[line * factor.col_stride];
+      auto const* const from = factor.at(0, row, 0);
+      THALWEG_DETAIL_ROLLED
+      for (Index line = k; line < depth; ++line) to[line * Width + row] = read_as<T>(from + line * factor.col_stride);
     }
   }
 };

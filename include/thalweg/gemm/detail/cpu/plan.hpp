@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "block.hpp"
+#include "small.hpp"
 
 namespace thalweg::detail::matmul::cpu::inline THALWEG_DETAIL_REGISTERS {
 
@@ -21,8 +22,7 @@ struct Plan {
 /// The size of the pieces, multiples of `grain`, when `length` is cut evenly into `pieces`.
 inline Index piece_of(Index length, Index pieces, Index grain) { return round_up(ceil_div(length, pieces), grain); }
 
-template <class T>
-Index count_slices(Product<T> const& product) {
+inline Index count_slices(Shape const& product) {
   constexpr Index most_slices = 64, most_partial_sums = Index{1} << 20, shortest_slice = 2048;
   Index const slices =
       lesser(product.depth / shortest_slice, most_partial_sums / (product.batches * product.rows * product.cols));
@@ -53,13 +53,22 @@ void choose_grid(Plan& plan, Index rows, Index cols, Index pieces) {
   }
 }
 
-template <class R, class T>
-Blocking blocking_for(Product<T> const& product, Plan const& plan) {
+template <class Work>
+bool needs_staging(Work const& product) {
+  return !Work::Out::is_plain || (product.output.c.row_stride != 1 && product.rows > 1);
+}
+
+template <class Work>
+Blocking blocking_for(Work const& product, Plan const& plan) {
+  using T = typename Work::Value;
+  using R = Registers<T, typename Work::Semiring>;
   Blocking blocking{};
   constexpr Index few = 128;  // a matrix of this side stays in cache as it is
   bool const is_small = greater(greater(product.rows, product.cols), product.depth) <= few;
-  blocking.packs_a = product.a.row_stride != 1 || (!is_small && plan.task_cols > R::tile_cols);
-  blocking.packs_b = !is_small && plan.task_rows > 2 * R::tile_rows;
+  blocking.packs_a =
+      Work::FactorA::converts || product.a.row_stride != 1 || (!is_small && plan.task_cols > R::tile_cols);
+  blocking.packs_b = Work::FactorB::converts || (!is_small && plan.task_rows > 2 * R::tile_rows);
+  blocking.is_vector = product.cols == 1;
   blocking.depth = lesser(plan.slice_depth, piece_of(plan.slice_depth, ceil_div(plan.slice_depth, R::block_depth), 16));
   Index const fitting = greater(R::block_bytes / Index{sizeof(T)} / R::block_depth, R::tile_rows);
   blocking.rows = is_small && blocking.packs_a
@@ -68,15 +77,14 @@ Blocking blocking_for(Product<T> const& product, Plan const& plan) {
   return blocking;
 }
 
-template <class Semiring, class T>
-Plan make_plan(Product<T> const& product, bool needs_staging, Index threads) {
-  using R = Registers<T, Semiring>;
+template <class Work>
+Plan make_plan(Work const& product, Index threads) {
+  using R = Registers<typename Work::Value, typename Work::Semiring>;
   Plan plan{};
   plan.slice_depth = ceil_div(product.depth, count_slices(product));
   plan.slices = ceil_div(product.depth, plan.slice_depth);
-  plan.staged = needs_staging && plan.slices == 1;
+  plan.staged = needs_staging(product) && plan.slices == 1;
 
-  constexpr double least_work = 16384;  // instructions that repay waking a thread
   double const work = static_cast<double>(product.batches * ceil_div(product.rows, R::pack_rows) *
                                           round_up(product.cols, R::tile_cols)) *
                       static_cast<double>(product.depth + 8);
@@ -90,13 +98,13 @@ Plan make_plan(Product<T> const& product, bool needs_staging, Index threads) {
   plan.tasks = matrices * plan.tasks_down * plan.tasks_across;
   plan.workers = lesser(plan.workers, plan.tasks);
 
-  plan.blocking = blocking_for<R>(product, plan);
+  plan.blocking = blocking_for(product, plan);
   return plan;
 }
 
 /// For a block policy, whose blocks cannot depend on the threads: squares, the largest of which there are enough.
-template <class Semiring, class T>
-Plan make_block_plan(Product<T> const& product, bool needs_staging) {
+template <class Work>
+Plan make_block_plan(Work const& product) {
   constexpr Index enough_blocks = 48;
   Index side = 384;  // it and its halves are whole register tiles
   while (side > 48 && product.batches * ceil_div(product.rows, side) * ceil_div(product.cols, side) < enough_blocks)
@@ -106,8 +114,8 @@ Plan make_block_plan(Product<T> const& product, bool needs_staging) {
   plan.slice_depth = greater<Index>(product.depth, 1);
   plan.task_rows = lesser(side, greater<Index>(product.rows, 1));
   plan.task_cols = lesser(side, greater<Index>(product.cols, 1));
-  plan.staged = needs_staging;
-  plan.blocking = blocking_for<Registers<T, Semiring>>(product, plan);
+  plan.staged = needs_staging(product);
+  plan.blocking = blocking_for(product, plan);
   return plan;
 }
 

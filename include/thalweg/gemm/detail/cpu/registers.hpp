@@ -2,9 +2,10 @@
 
 // The CPU's tuning table, and a semiring's arithmetic on SIMD packs.
 
+#include <concepts>
 #include <type_traits>
 
-#include "../../../core/detail/simd.hpp"
+#include "../../../core/detail/simd_instructions.hpp"
 #include "../../../unroll.hpp"
 #include "../product.hpp"
 
@@ -22,21 +23,34 @@ template <class Real>
 struct RealOf<Kokkos::complex<Real>, PlusTimes> {
   using Type = Real;
 };
+template <std::signed_integral T>
+struct RealOf<T, PlusTimes> {
+  using Type = std::make_unsigned_t<T>;  // wraps round
+};
 
+/// What does not fit a pack stands for a pack of one lane.
 template <class Real, bool = fits_packs<Real>>
 struct PackOf {
   using Type = Real;
+  struct FirstLanes {
+    explicit FirstLanes(int /*count*/) {}
+    Real load(Real const* from) const { return *from; }
+  };
 };
 template <class Real>
 struct PackOf<Real, true> {
   using Type = simd::Pack<Real>;
+  using FirstLanes = simd::FirstLanes<Real>;
 };
 
 template <class T, class Semiring>
 struct Registers {
   using Real = typename RealOf<T, Semiring>::Type;
   using Pack = typename PackOf<Real>::Type;
-  static constexpr int parts = std::is_same_v<T, Real> ? 1 : 2;
+  using FirstLanes = typename PackOf<Real>::FirstLanes;
+  static constexpr int parts = sizeof(T) > sizeof(Real) ? 2 : 1;
+  /// Whether alpha and beta are applied to whole packs.
+  static constexpr bool blends_packs = fits_packs<T> && std::is_same_v<Semiring, PlusTimes>;
   static constexpr int lanes = fits_packs<Real> ? simd::lanes<Real> : 1;
 
   // The register tile is `packs` x `width` packs of sums. Beside it stand `packs` of A and one of B. SSE2 also needs

@@ -19,18 +19,22 @@ inline constexpr bool copies_directly = ptx::available && std::is_arithmetic_v<T
 ///
 /// A thread keeps to one k and takes evenly spaced rows. The factor's layout decides only where it starts, such that
 /// neighbouring threads read neighbouring addresses. Hence one loop, free of branches, serves every layout.
-template <class T, class Semiring, class Tile, int Width>
+template <class T, class Source, class Semiring, class Tile, int Width>
 class PanelLoader {
+  using Stored = typename Source::Stored;
+  // To convert an element is to wait for it, so that is put off where it can be.
+  using Held = std::conditional_t<Complex<Stored> || !std::is_same_v<Semiring, PlusTimes>, T, Stored>;
+  static constexpr bool is_direct = copies_directly<T> && !Source::converts;
   static constexpr int pitch = pitch_of<T, Width>;
   static constexpr int spacing = Tile::threads / Tile::depth;
   static constexpr int count = Width / spacing;
   static constexpr int run = run_length<T>;
-  static constexpr bool can_copy_runs = copies_directly<T> && count % run == 0;
+  static constexpr bool can_copy_runs = is_direct && count % run == 0;
   static_assert(Tile::threads % Tile::depth == 0 && Width % spacing == 0);
 
  public:
   /// `factor` starts at the first panel, and has `rows` rows from there on.
-  KOKKOS_FORCEINLINE_FUNCTION void aim(Factor<T> const& factor, Index rows, int thread) {
+  KOKKOS_FORCEINLINE_FUNCTION void aim(Source const& factor, Index rows, int thread) {
     bool const along_k = factor.col_stride < factor.row_stride;
     in_runs_ = can_copy_runs && rows >= Width && factor.row_stride == 1 && !along_k && factor.col_stride % run == 0 &&
                reinterpret_cast<std::uintptr_t>(factor.data) % sizeof(Run<T>) == 0;
@@ -44,28 +48,33 @@ class PanelLoader {
   /// Starts to bring the next panel to `panel`. Unless `Masked`, all of it must lie inside the factor. If `Masked`,
   /// rows past the edge and terms from `terms` on become zero.
   template <bool Masked>
-  KOKKOS_FORCEINLINE_FUNCTION void fetch(Factor<T> const& factor, T* panel, int terms) {
+  KOKKOS_FORCEINLINE_FUNCTION void fetch(Source const& factor, T* panel, int terms) {
     int const rows = k_ < terms ? rows_ : 0;
     Index const step = spacing * factor.row_stride;
     T* const to = panel + place_;
-    if constexpr (copies_directly<T>) {
+    if constexpr (is_direct) {
       if constexpr (can_copy_runs) {
         if (in_runs_) copy<run, Masked>(to, spacing * run, rows);
       }
       if (!in_runs_) copy<1, Masked>(to, step, rows);
     } else {
       unroll<count>([&](auto i) {
-        held_[i.value] =
-            !Masked || i.value * spacing < rows ? factor.read(from_ + i.value * step) : zero_of<Semiring, T>();
+        bool const inside = !Masked || i.value * spacing < rows;
+        if constexpr (std::is_same_v<Held, T>) {
+          held_[i.value] = inside ? factor.read(from_ + i.value * step) : zero_of<Semiring, T>();
+        } else {
+          held_[i.value] = inside ? from_[i.value * step] : static_cast<Held>(0.0F);
+        }
       });
       held_for_ = to;
     }
     from_ += Tile::depth * factor.col_stride;
   }
 
-  /// Puts the panel that waits in registers in its place.
+  /// Puts the panel in its place, if it waits in registers.
   KOKKOS_FORCEINLINE_FUNCTION void land() {
-    unroll<count>([&](auto i) { held_for_[i.value * spacing] = held_[i.value]; });
+    if constexpr (!is_direct)
+      unroll<count>([&](auto i) { held_for_[i.value * spacing] = read_as<T>(&held_[i.value]); });
   }
 
  private:
@@ -86,10 +95,10 @@ class PanelLoader {
     });
   }
 
-  T const* from_;
+  Stored const* from_;
   int place_, k_, rows_;
   bool in_runs_;
-  T held_[count];
+  Held held_[count];
   T* held_for_;
 };
 

@@ -4,16 +4,17 @@
 #include "../../../unroll.hpp"
 #include "../partial_sums.hpp"
 #include "panel_loader.hpp"
+#include "places.hpp"
 #include "thread_tile.hpp"
 
 namespace thalweg::detail::matmul::gpu {
 
 /// A team computes one tile of C over one slice of k. Panels of A and B pass through a ring of stages in shared memory:
 /// while one is multiplied, the next ones are on their way. There is one barrier for each pair of panels.
-template <class Tile, class Out>
+template <class Tile, class Work>
 struct TeamKernel {
-  using T = typename Out::Value;
-  using Semiring = typename Out::Semiring;
+  using T = typename Work::Value;
+  using Semiring = typename Work::Semiring;
   using Sums = ThreadTile<T, Semiring, Tile>;
 
   static constexpr int a_pitch = pitch_of<T, Tile::rows>;
@@ -27,26 +28,22 @@ struct TeamKernel {
       static_cast<int>(sizeof(T)) * (turn_size > Tile::stages * stage_size ? turn_size : Tile::stages * stage_size);
   static_assert(Tile::threads % Tile::rows == 0 && Tile::thread_cols % turn_cols == 0);
 
-  Product<T> product;
-  Out output;
+  Work product;
   PartialSums<T> partial_sums;
   Index slice_depth;
-  int tiles_down, tiles_across;
+  TileOrder order;
 
   struct Thread {
-    PanelLoader<T, Semiring, Tile, Tile::rows> a;
-    PanelLoader<T, Semiring, Tile, Tile::cols> b;
+    PanelLoader<T, typename Work::FactorA, Semiring, Tile, Tile::rows> a;
+    PanelLoader<T, typename Work::FactorB, Semiring, Tile, Tile::cols> b;
     Sums sums;
-  };
-
-  struct Place {
-    Index slice, batch, row, col;
   };
 
   template <class Member>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Member const& member) const {
     multiply(member, static_cast<int>(static_cast<unsigned>(member.team_rank()) % Tile::threads),
-             static_cast<T*>(team_memory(member, shared_bytes)), locate(static_cast<unsigned>(member.league_rank())));
+             static_cast<T*>(team_memory(member, shared_bytes)),
+             order.template place_of<Tile::rows, Tile::cols>(static_cast<unsigned>(member.league_rank())));
   }
 
   /// One thread's part in the tile at `place`.
@@ -55,21 +52,6 @@ struct TeamKernel {
     Thread self;
     accumulate(member, thread, self, shared, place);
     store(member, thread, self, shared, place);
-  }
-
-  /// Consecutive teams fill a band of tiles column by column, so that those that run together share panels in L2.
-  KOKKOS_FORCEINLINE_FUNCTION Place locate(unsigned team) const {
-    constexpr unsigned band = 1536 / Tile::rows;
-    auto const down = static_cast<unsigned>(tiles_down);
-    auto const across = static_cast<unsigned>(tiles_across);
-    auto const batches = static_cast<unsigned>(product.batches);
-    unsigned const matrix = team / (down * across);
-    unsigned const tile = team % (down * across);
-    unsigned const top = tile / across / band * band;
-    unsigned const height = lesser(band, down - top);
-    unsigned const in_band = tile - top * across;
-    return {matrix / batches, matrix % batches, Index{top + in_band % height} * Tile::rows,
-            Index{in_band / height} * Tile::cols};
   }
 
   template <class Member>
@@ -81,7 +63,7 @@ struct TeamKernel {
     self.b.aim(product.b.from(place.batch, place.col, first_k), product.cols - place.col, thread);
     self.sums.reset(thread);
     for (int stage = 0; stage < Tile::stages; ++stage) {
-      if (!copies_directly<T> && stage > 0) land<0>(self);
+      if (stage > 0) land_from_registers(self);
       fetch<true>(self, shared + stage * stage_size, depth - stage * Tile::depth);
     }
     land<Tile::stages - 1>(self);
@@ -128,12 +110,13 @@ struct TeamKernel {
   /// Completes this thread's fetches, but for at most the newest `Pending`.
   template <int Pending>
   KOKKOS_FORCEINLINE_FUNCTION static void land(Thread& self) {
-    if constexpr (copies_directly<T>) {
-      ptx::await_groups<Pending>();
-    } else {
-      self.a.land();
-      self.b.land();
-    }
+    if constexpr (copies_directly<T>) ptx::await_groups<Pending>();
+    land_from_registers(self);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void land_from_registers(Thread& self) {
+    self.a.land();
+    self.b.land();
   }
 
   template <class Member>
@@ -153,46 +136,24 @@ struct TeamKernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void store_turn(T const* shared, Place const& place, int turn, int thread) const {
     constexpr int count = Tile::thread_rows * turn_cols;
-    Index const row = place.row + thread % Tile::rows;
-    if (row >= product.rows) return;
     int const first_line = thread / Tile::rows * count;
-    Index const col = place.col + Sums::col_of(first_line / turn_cols, turn * turn_cols);
-    auto const cols = static_cast<int>(lesser<Index>(product.cols - col, Tile::cols));
-    auto const offset_of = [](int i) { return Sums::col_of(i / turn_cols, i % turn_cols); };
-    bool const sliced = partial_sums.slices > 1;
-    Strided<T> const to = (sliced ? partial_sums.of(place.slice) : output.c).from(place.batch, row, col);
-
-    // Each stage runs over all the values before the next begins, so that their loads and stores overlap.
     T values[count];
     unroll<count>([&](auto i) { values[i.value] = shared[(first_line + i.value) * a_pitch + thread % Tile::rows]; });
-    if (!sliced) {
-      T old[count] = {};
-      if (!is_zero<Semiring>(output.beta)) {
-        unroll<count>([&](auto i) {
-          if (offset_of(i.value) < cols) old[i.value] = *to.at(0, 0, offset_of(i.value));
-        });
-      }
-      unroll<count>([&](auto i) {
-        if (Out::has_epilogue && offset_of(i.value) >= cols) return;
-        values[i.value] = output.finish(values[i.value], old[i.value], place.batch, row, col + offset_of(i.value));
-      });
-    }
-    unroll<count>([&](auto i) {
-      if (offset_of(i.value) < cols) *to.at(0, 0, offset_of(i.value)) = values[i.value];
-    });
+    store_along_row(product, partial_sums, values,
+                    {place.slice, place.batch, place.row + thread % Tile::rows,
+                     place.col + Sums::col_of(first_line / turn_cols, turn * turn_cols)},
+                    [](int i) { return Sums::col_of(i / turn_cols, i % turn_cols); });
   }
 };
 
 /// Slices must be shorter than 2^31 terms.
-template <class Tile, class Exec, class T, class Out>
-void launch_tiles(Exec const& exec, Product<T> const& product, Out const& output, PartialSums<T> const& partial_sums,
-                  Index slice_depth) {
-  using Kernel = TeamKernel<Tile, Out>;
-  auto const down = static_cast<int>(ceil_div(product.rows, Tile::rows));
-  auto const across = static_cast<int>(ceil_div(product.cols, Tile::cols));
-  auto const teams = static_cast<int>(partial_sums.slices * product.batches * down * across);
-  launch_teams<Tile::threads, Tile::teams, Kernel::shared_bytes>(
-      exec, "thalweg::gemm::tiles", teams, Kernel{product, output, partial_sums, slice_depth, down, across});
+template <class Tile, class Exec, class Work, class T>
+void launch_tiles(Exec const& exec, Work const& product, PartialSums<T> const& partial_sums, Index slice_depth) {
+  using Kernel = TeamKernel<Tile, Work>;
+  TileOrder const order(product, Tile::rows, Tile::cols);
+  launch_teams<Tile::threads, Tile::teams, Kernel::shared_bytes>(exec, "thalweg::gemm::tiles",
+                                                                 static_cast<int>(partial_sums.slices * order.count()),
+                                                                 Kernel{product, partial_sums, slice_depth, order});
 }
 
 }  // namespace thalweg::detail::matmul::gpu

@@ -35,13 +35,14 @@ struct Tile {
   static constexpr int threads = (rows / thread_rows) * (cols / thread_cols);
 };
 
-/// Three tiles for each type, and the speed of each relative to the large one once it fills the GPU.
+/// Four tiles for each type, and the speed of each relative to the large one once it fills the GPU.
 template <class T>
 struct Tiles {
   using Large = Tile<64, 64, 8, 2, 4, 4, sizeof(T) <= 8 ? 2 : 1>;
   using Medium = Large;
   using Small = Tile<32, 32, 8, 2, 4, 4, 4>;
-  static constexpr double medium_speed = 1, small_speed = 0.8;
+  using Thin = Small;
+  static constexpr double medium_speed = 1, small_speed = 0.8, thin_speed = 0.8;
 };
 
 template <>
@@ -49,7 +50,8 @@ struct Tiles<float> {
   using Large = Tile<128, 64, 16, 3, 8, 8, 3>;
   using Medium = Tile<64, 64, 16, 3, 4, 8, 4>;
   using Small = Tile<32, 32, 16, 3, 4, 4, 10>;
-  static constexpr double medium_speed = 0.92, small_speed = 0.72;
+  using Thin = Tile<128, 16, 16, 3, 4, 4, 6>;
+  static constexpr double medium_speed = 0.92, small_speed = 0.72, thin_speed = 0.6;
 };
 
 template <>
@@ -57,7 +59,8 @@ struct Tiles<double> {
   using Large = Tile<128, 64, 8, 3, 8, 8, 2>;
   using Medium = Tile<64, 64, 8, 4, 4, 8, 3>;
   using Small = Tile<32, 32, 16, 3, 4, 4, 8>;
-  static constexpr double medium_speed = 0.88, small_speed = 0.53;
+  using Thin = Tile<64, 16, 16, 3, 4, 4, 6>;
+  static constexpr double medium_speed = 0.88, small_speed = 0.53, thin_speed = 0.45;
 };
 
 }  // namespace thalweg::detail::matmul::gpu
