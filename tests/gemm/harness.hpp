@@ -141,7 +141,7 @@ struct CallGemm {
 
   template <class A, class B, class C>
   void operator()(char const* mode_a, char const* mode_b, A const& a, B const& b, C const& c) const {
-    gemm(Exec(), mode_a, mode_b, alpha, a, b, beta, c, options);
+    gemm(Exec(), mode_a, mode_b, alpha, a, b, beta, c, Options(options));  // g++ takes empty options for unset ones
   }
 };
 

@@ -71,8 +71,10 @@ void Calls::add_gemm() {
   auto const c = grid<double>(32, 32);
   Array<double***> const batch(random_grid<double>(3 * 32, 32, 10).data(), 3, 32, 32);
   Array<double***> const products(zeros<double>(batch.size()), 3, 32, 32);
+  Array<double*> const x(a.data(), 32), y(c.data(), 32);
   all.insert(all.end(),
-             {{"gemm, small and with no workspace", [=, this](Kept&) { gemm(exec, 1, a, a, 0, c); }},
+             {{"gemv", [=, this](Kept& kept) { gemv(exec, 'T', 1, a, x, 0, y, {}, kept.workspace); }},
+              {"gemm, small and with no workspace", [=, this](Kept&) { gemm(exec, 1, a, a, 0, c); }},
               {"gemm, batched", [=, this](Kept& kept) { gemm(exec, 1, a, batch, 0, products, {}, kept.workspace); }},
               {"Gemm", [=, this](Kept&) { on_own_policy(exec, c, Gemm(2, a, a, 0, c)); }}});
 }
