@@ -89,7 +89,8 @@ TEST_CASE("Split floats are as accurate as true ones", "[gemm]") {
       double split = 1;
       CHECK(count_kernels("tensor_cores",
                           [&] { split = worst_error<Exec, float, float, float>(problem, draw, Split{}); }) == 1);
-      CHECK(split <= worst_error<Exec, float, float, float>(problem, draw));
+      // Each is the largest of a sample, so two that are as accurate differ by some percent.
+      CHECK(split <= 1.1 * worst_error<Exec, float, float, float>(problem, draw));
     }
   }
 }

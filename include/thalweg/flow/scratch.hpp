@@ -35,7 +35,7 @@ std::size_t scratch_bytes(Exec const& exec, std::uint64_t rows, std::uint64_t co
     return std::max(
         {measure_scratch([&](Arena& arena) { FillStages<Height, mode>::take(exec, arena, grid.shape()); }),
          measure_scratch([&](Arena& arena) { RouteStages<Height, mode>::take(exec, arena, grid.shape(), rows); }),
-         downstream_bytes<float>(exec, given), downstream_bytes<double>(exec, given)});
+         downstream_bytes<std::uint32_t, Ones>(exec, given), downstream_bytes<double>(exec, given)});
   });
 }
 

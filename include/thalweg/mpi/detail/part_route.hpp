@@ -76,10 +76,9 @@ struct WakeRimTiles {
     int const position = side.horizontal ? cell.column - tile.left : cell.row - tile.top;
     auto const index = static_cast<std::uint32_t>(map.tiling.index_of_tile_at(cell.row, cell.column));
     unroll<1>(0, flow::detail::field::count, [&](int which) {
-      if (flow::detail::RelaxFlats::shorter_entry(map.distances_of(which), side, position) ==
+      if (flow::detail::Bank::read(map.distances_of(which), side, position).shorter_entry() !=
           flow::detail::Flood::never)
-        return;
-      map.queue(flow::detail::field::count * index + static_cast<std::uint32_t>(which), map.tally->round);
+        map.queue.call(flow::detail::field::count * index + static_cast<std::uint32_t>(which));
     });
   }
 };
@@ -130,10 +129,7 @@ struct PartRoute {
   bool flood_from_halo(Exec const& exec) const {
     flow::detail::FlatMap const& map = stages.map;
     launch(exec, "thalweg::mpi::route::wake", map.tiling.rim().own_count(), WakeRimTiles{map});
-    auto const tally = read_back(exec, map.tally);
-    std::int64_t const jobs = tally.waiting[tally.round % 3];
-    flow::detail::RelaxFlats{map, tally.round}.template solve<M>(exec, stages.slabs, jobs);
-    return jobs > 0;
+    return stages.flood_on(exec);
   }
 };
 

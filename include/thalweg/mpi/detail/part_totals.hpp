@@ -46,7 +46,7 @@ struct PartTotals {
                          Source const& source) {
     typename Sweep::Tiles const tiling{directions.rows, directions.columns, true};
     return {
-        {directions, frame, tiling, source, Forest::take(arena, tiling.slots(), {}), Sweep::take_orders(arena, tiling)},
+        {directions, frame, tiling, source, Forest::take(arena, tiling.slots(), {}), Sweep::take_notes(arena, tiling)},
         Slabs::take<Sweep>(exec, arena, tiling.tiles()),
         Paths::take(arena, tiling.slots(), {}),
         arena.take<RimFlow<Value>>(tiling.rim().own_count())};

@@ -46,7 +46,7 @@ struct Lines {
     return {frame.transposed, frame(grid).rows, frame(grid).columns};
   }
 
-  [[nodiscard]] std::int64_t items() const { return std::int64_t{count} * items_a_line; }
+  [[nodiscard]] KOKKOS_FUNCTION std::int64_t items() const { return std::int64_t{count} * items_a_line; }
 
   /// The item's cells are those of `line` from `first` on, `step` apart, before `end`.
   struct Item {

@@ -74,7 +74,11 @@ struct Team : Atomics {
   Member const& member;
 
   KOKKOS_FUNCTION static constexpr int share(int items) { return ceil_div(items, Threads); }
-  KOKKOS_FUNCTION int rank() const { return member.team_rank(); }
+  KOKKOS_FUNCTION int rank() const {
+    int const own = member.team_rank();
+    if (own < 0 || own >= Threads) __builtin_unreachable();  // which fixes the number of a loop's trips
+    return own;
+  }
   KOKKOS_FUNCTION int size() const { return Threads; }
   KOKKOS_FUNCTION void sync() const { barrier(member); }
   KOKKOS_FUNCTION bool any(bool vote) const { return barrier_any(member, vote); }
@@ -91,7 +95,10 @@ struct Team : Atomics {
 
   template <int Columns, class Body>
   KOKKOS_FORCEINLINE_FUNCTION void each_cell(int rows, Body const& body) const {
-    each(rows * Columns, [&](int i) { body(i / Columns, i % Columns); });
+    each(rows * Columns, [&](int i) {
+      auto const row = static_cast<int>(static_cast<unsigned>(i) / Columns);
+      body(row, i - row * Columns);
+    });
   }
 };
 

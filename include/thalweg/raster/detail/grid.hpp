@@ -84,7 +84,9 @@ struct Grid {
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t cells() const { return std::int64_t{rows} * columns; }
 
-  [[nodiscard]] Grid<T const> read_only() const { return {data, row_stride, column_stride, rows, columns, wrap}; }
+  [[nodiscard]] KOKKOS_FUNCTION Grid<T const> read_only() const {
+    return {data, row_stride, column_stride, rows, columns, wrap};
+  }
   KOKKOS_FORCEINLINE_FUNCTION GridShape shape() const { return {rows, columns, false, wrap}; }
 };
 

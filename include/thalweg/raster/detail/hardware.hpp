@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <thread>
 #include <type_traits>
 
 #include "../../core/detail/kokkos.hpp"
@@ -30,6 +31,8 @@ KOKKOS_FORCEINLINE_FUNCTION void store_eight(std::uint8_t* bytes, std::uint64_t 
   memcpy(__builtin_assume_aligned(bytes, 8), &word, 8);
 }
 
+enum class Among { team, all };
+
 /// Atomic updates of 32-bit and 64-bit integers that return the old value. On a GPU the built-ins know shared memory
 /// from global, which Kokkos's generic atomics test at run time.
 struct Atomics {
@@ -49,16 +52,59 @@ struct Atomics {
 #endif
   }
 
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION static void set_bits(T* word, T bits) {
+  /// Like `add`. It also hands what a thread has written to the threads that add to this sum later.
+  template <Among Threads>
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t add_and_hand_over(std::uint32_t* sum, std::uint32_t term) {
 #ifdef THALWEG_DETAIL_ON_DEVICE
-    // Shared memory has only a 32-bit instruction for this; a wider one would be a loop that retries.
-    for (unsigned half = 0; half < sizeof(T) / 4; ++half) {
-      auto const part = static_cast<unsigned>(bits >> (32 * half));
-      if (part != 0) atomicOr(reinterpret_cast<unsigned*>(word) + half, part);
-    }
+    Threads == Among::team ? __threadfence_block() : __threadfence();
+    std::uint32_t const old = atomicAdd(sum, term);
+    Threads == Among::team ? __threadfence_block() : __threadfence();
+    return old;
+#else
+    return std::atomic_ref(*sum).fetch_add(term, std::memory_order_acq_rel);
+#endif
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t exchange(std::uint32_t* place, std::uint32_t value) {
+#ifdef THALWEG_DETAIL_ON_DEVICE
+    return atomicExch(place, value);
+#else
+    return std::atomic_ref(*place).exchange(value, std::memory_order_acq_rel);
+#endif
+  }
+
+  /// False, and no change, unless it finds what is expected.
+  KOKKOS_FORCEINLINE_FUNCTION static bool replace(std::uint32_t* place, std::uint32_t expected, std::uint32_t value) {
+#ifdef THALWEG_DETAIL_ON_DEVICE
+    return atomicCAS(place, expected, value) == expected;
+#else
+    return std::atomic_ref(*place).compare_exchange_strong(expected, value, std::memory_order_acq_rel);
+#endif
+  }
+
+  /// For a loop that waits for another thread.
+  KOKKOS_FORCEINLINE_FUNCTION static void pause() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+    __nanosleep(200);
+#elif !defined(THALWEG_DETAIL_ON_DEVICE)
+    std::this_thread::yield();
+#endif
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void set_bits(std::uint32_t* word, std::uint32_t bits) {
+#ifdef THALWEG_DETAIL_ON_DEVICE
+    atomicOr(word, bits);
 #else
     std::atomic_ref(*word).fetch_or(bits, std::memory_order_relaxed);
+#endif
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void set_bit(std::uint64_t* word, int bit) {
+#ifdef THALWEG_DETAIL_ON_DEVICE
+    // Shared memory has only a 32-bit instruction for this; a wider one would be a loop that retries.
+    atomicOr(reinterpret_cast<unsigned*>(word) + (bit >> 5), 1U << (bit & 31));
+#else
+    std::atomic_ref(*word).fetch_or(std::uint64_t{1} << bit, std::memory_order_relaxed);
 #endif
   }
 

@@ -76,6 +76,12 @@ struct TeamWorker {
   }
 };
 
+/// About as many crews of a kernel as can run together.
+template <Mode M, class Kernel, class Exec>
+std::int64_t crews_at_once(Exec const& exec) {
+  return M == Mode::solo ? exec.concurrency() : ceil_div(exec.concurrency(), 2 * Kernel::threads);
+}
+
 /// Calls `kernel(crew, local, item)` for each item. A Kernel names its working memory, `Local`, which starts
 /// uninitialised, and the `threads` of a GPU team.
 template <Mode M, class Exec, class Kernel>
@@ -90,7 +96,7 @@ void launch_crews(Exec const& exec, char const* label, std::int64_t items, Slabs
   } else {
     constexpr int threads =
         runs_on_host<Exec> ? 3 : Kernel::threads;         // few host threads, so that a test's barriers are quick
-    constexpr int teams = Kernel::threads > 64 ? 4 : 10;  // small teams mostly wait at barriers, so many take turns
+    constexpr int teams = Kernel::threads > 64 ? 4 : 16;  // small teams mostly wait at barriers, so many take turns
     launch_teams<threads, teams, sizeof(typename Kernel::Local), declares_local>(exec, label, static_cast<int>(items),
                                                                                  TeamWorker<Kernel, threads>{kernel});
   }

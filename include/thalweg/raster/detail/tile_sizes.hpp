@@ -55,6 +55,9 @@ inline constexpr int first_trail = M == Mode::solo ? 256 : 8;
 template <Mode M>
 using Walk = By<M, Tiling<32, 256>, Tiling<32, team_columns>>;
 
+/// The stretches of lines in which a GPU diffuses.
+using Creep = Tiling<32, 32>;
+
 // The blocks of block policies. A CPU's three rows stay in its first-level cache, and a GPU thread's strip in
 // registers.
 

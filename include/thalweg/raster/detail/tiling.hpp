@@ -152,9 +152,16 @@ struct Tiling : GridShape {
   /// Shares out `body(side, number, position)` over the tile's slots.
   template <class Crew, class Body>
   KOKKOS_FORCEINLINE_FUNCTION void each_slot(Crew const& crew, Tile const& tile, Body const& body) const {
-    each_side(tile, [&](Side const& along, int number) {
-      crew.each_on_edge(along.length, [&](int position) { body(along, number, position); });
-    });
+    if constexpr (Crew::alone) {
+      each_side(tile, [&](Side const& along, int number) {
+        crew.each_on_edge(along.length, [&](int position) { body(along, number, position); });
+      });
+    } else {
+      crew.each(side_count * longest_side, [&](int i) {
+        Side const along = side(tile, i / longest_side);
+        if (i % longest_side < along.length) body(along, i / longest_side, i % longest_side);
+      });
+    }
   }
 };
 

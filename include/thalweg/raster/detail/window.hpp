@@ -72,6 +72,31 @@ class WindowRows {
   Element buffer_[Columns];
 };
 
+/// A team's way through a window whose rows are whole and contiguous, and near enough for offsets of 32 bits. Several
+/// loads are on their way before the first is used.
+template <int Columns, class Crew, class T, class Inside>
+KOKKOS_FORCEINLINE_FUNCTION void each_in_plain_window(Crew const& crew, T* corner, unsigned row_stride, int rows,
+                                                      Inside const& inside) {
+  constexpr unsigned ahead = sizeof(T) > 8 ? 2 : 8;
+  auto const cells = static_cast<unsigned>(rows * Columns);
+  auto const threads = static_cast<unsigned>(crew.size());
+  auto const element = [&](unsigned i) -> T& { return corner[i + i / Columns * (row_stride - Columns)]; };
+  auto const visit = [&](unsigned i, T& value) {
+    inside(static_cast<int>(i / Columns), static_cast<int>(i % Columns), value);
+  };
+  auto first = static_cast<unsigned>(crew.rank());
+  if constexpr (std::is_const_v<T>) {
+    THALWEG_UNROLL(1)
+    for (; first + (ahead - 1) * threads < cells; first += ahead * threads) {
+      std::remove_const_t<T> held[ahead];
+      unroll<ahead>([&](unsigned k) { held[k] = element(first + k * threads); });
+      unroll<ahead>([&](unsigned k) { visit(first + k * threads, held[k]); });
+    }
+  }
+  THALWEG_UNROLL(2)
+  for (; first < cells; first += threads) visit(first, element(first));
+}
+
 /// Shares out `inside(row, column, element)` over a window's cells, and `outside(row, column)` over those beyond
 /// the grid, with coordinates in the window. `inside` may first be called for those too, with a stand-in of 0.
 /// A thread gets the same cells in every window of one size.
@@ -95,6 +120,9 @@ KOKKOS_FORCEINLINE_FUNCTION void each_in_window(Crew const& crew, Grid<T> const&
       THALWEG_DETAIL_ROLLED
       for (int column = last; column < end; ++column) outside(row, column % Columns);
     }
+  } else if (grid.column_stride == 1 && grid.row_stride >> 24 == 0 && grid.contains(top, left) &&
+             grid.contains(top + rows - 1, left + Columns - 1)) {
+    each_in_plain_window<Columns>(crew, &grid(top, left), static_cast<unsigned>(grid.row_stride), rows, inside);
   } else {
     crew.template each_cell<Columns>(rows, [&](int row, int column) {
       if (grid.contains(top + row, left + column)) {

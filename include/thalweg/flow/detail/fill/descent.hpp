@@ -52,8 +52,11 @@ struct DescendToPits {
   template <class Crew>
   KOKKOS_FUNCTION int operator()(Crew const& crew, Local& local, Tile const& tile, Grid<Id> const& basins,
                                  TilePass* passes) const {
-    load(crew, local, tile);
-    descend(crew, local, tile);
+    if (load(crew, local, tile)) {
+      descend<false>(crew, local, tile);
+    } else if constexpr (!Crew::alone) {
+      descend<true>(crew, local, tile);
+    }
     label(crew, local, tile, basins);
     return list_passes(crew, local, tile, passes);
   }
@@ -61,10 +64,13 @@ struct DescendToPits {
  private:
   static constexpr std::uint8_t in_tile = 8;  // a trait of the valid cells outside the halo
 
+  /// False if a team's tile is *plain*: whole, and with no nodata or outlet in sight.
   template <class Crew>
-  KOKKOS_FUNCTION void load(Crew const& crew, Local& local, Tile const& tile) const {
+  KOKKOS_FUNCTION bool load(Crew const& crew, Local& local, Tile const& tile) const {
     auto& surface = local.surface;
+    bool has_more = Crew::alone || outlets.has_marks();
     auto const put_beyond = [&](int r, int c, std::uint8_t traits) {
+      has_more = true;
       surface.levels[r * Tiles::pitch + c] = 0;
       surface.traits[r * Tiles::pitch + c] = traits;
     };
@@ -73,6 +79,7 @@ struct DescendToPits {
         [&](int r, int c, Height height) {
           surface.levels[r * Tiles::pitch + c] = Levels<Height>::of(height);
           surface.traits[r * Tiles::pitch + c] = nodata.marks(height) ? outlets.missing : in_tile;
+          if constexpr (!Crew::alone) has_more |= nodata.marks(height);
         },
         wrapping(
             heights, tile.top - 1, tile.left - 1,
@@ -101,7 +108,7 @@ struct DescendToPits {
         surface.traits[Tiles::at(r, c)] |= mark != 0 ? trait::marked : 0;
       });
     });
-    crew.sync();
+    return crew.any(has_more);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static constexpr int step(int direction) {
@@ -110,7 +117,7 @@ struct DescendToPits {
 
   /// The neighbours that lie below the cell and below every neighbour that they touch, one bit each. Any other
   /// lower neighbour leads down to one of these without climbing. Ties go to the earlier cell.
-  KOKKOS_FORCEINLINE_FUNCTION static std::uint8_t ways_down(Surface const& surface, int at) {
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint8_t ways_down(Surface const& surface, int at, std::uint8_t usable) {
     using Bits = std::uint8_t;
     auto const below = [&](int a, int b) {
       Level const first = surface.levels[at + a];
@@ -118,10 +125,8 @@ struct DescendToPits {
       return a < b ? first <= second : first < second;
     };
     auto const turn = [](Bits ring, int by) { return static_cast<Bits>(ring << by | ring >> (8 - by)); };
-    Bits usable = 0;
     std::uint32_t order = 0;
     unroll<8>([&](auto k) {
-      usable |= (surface.traits[at + step(k)] & in_tile) != 0 ? static_cast<Bits>(1U << k) : Bits{0};
       order |= below(step(k), 0) ? 1U << k : 0U;
       order |= below(step(k), step(k + 1)) ? 0x100U << k : 0U;
       if (k % 2 == 0) order |= below(step(k), step(k + 2)) ? 0x10000U << k : 0U;
@@ -134,15 +139,32 @@ struct DescendToPits {
   }
 
   /// Sends each cell down one way, or to the ocean. Its other ways down are the only passes that matter.
-  template <class Crew>
+  template <bool IsPlain, class Crew>
   KOKKOS_FUNCTION void descend(Crew const& crew, Local& local, Tile const& tile) const {
     crew.template each_cell<width>(tile.rows, [&](int r, int c) {
       int const at = Tiles::at(r, c);
-      std::uint8_t const ways = ways_down(local.surface, at);
-      bool const valid = (local.surface.traits[at] & in_tile) != 0;
-      bool const outlet = OutletRule::is_outlet(local.surface.traits + at, Tiles::pitch);
+      std::uint8_t const* const traits = local.surface.traits + at;
+      std::uint8_t usable = 0;
+      if constexpr (IsPlain) {
+        usable = static_cast<std::uint8_t>((r == 0               ? 0xF1U
+                                            : r == tile.rows - 1 ? 0x1FU
+                                                                 : 0xFFU) &
+                                           (c == 0           ? 0x7CU
+                                            : c == width - 1 ? 0xC7U
+                                                             : 0xFFU));
+      } else {
+        unroll<8>(
+            [&](auto k) { usable |= (traits[step(k)] & in_tile) != 0 ? std::uint8_t{1U << k} : std::uint8_t{0}; });
+      }
+      std::uint8_t const ways = ways_down(local.surface, at, usable);
+      bool const valid = IsPlain || (*traits & in_tile) != 0;
+      bool const outlet = !IsPlain && OutletRule::is_outlet(traits, Tiles::pitch);
       std::int16_t first = 0;
-      unroll<8>([&](auto k) { first = (ways & (0x80U >> k)) != 0 ? static_cast<std::int16_t>(step(7 - k)) : first; });
+      if constexpr (Crew::alone) {  // which vectorises
+        unroll<8>([&](auto k) { first = (ways & (0x80U >> k)) != 0 ? static_cast<std::int16_t>(step(7 - k)) : first; });
+      } else if (ways != 0) {
+        first = static_cast<std::int16_t>(step(bits::trailz(unsigned{ways})));
+      }
       Id const drained = outlet ? Id{Tiles::area + ocean} : static_cast<Id>(at + first);
       std::uint8_t const rest = ways == 0 ? pit : static_cast<std::uint8_t>(ways & (ways - 1));
       std::uint8_t const others = outlet ? ways : rest;

@@ -158,15 +158,7 @@ struct SpillGraph {
   }
 
   KOKKOS_FUNCTION void operator()(FindRoots /*step*/, std::int64_t node) const {
-    merger.forget_offers(static_cast<Id>(node));
-    Id ancestor = Atomics::peek(merger.root + node);
-    for (int jump = 0; jump < jumps_a_launch; ++jump) {
-      Id const next = Atomics::peek(merger.root + ancestor);
-      if (next == ancestor) return;
-      ancestor = next;
-      Atomics::post(merger.root + node, ancestor);
-    }
-    Atomics::announce(&news->unsettled, stamp);
+    if (!merger.find_root(static_cast<Id>(node), jumps_a_launch)) Atomics::announce(&news->unsettled, stamp);
   }
 
  private:

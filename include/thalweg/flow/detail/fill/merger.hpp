@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "../../../raster/detail/grid.hpp"
+#include "../../../raster/detail/hardware.hpp"
 #include "../../directions.hpp"
 #include "levels.hpp"
 
@@ -21,7 +22,7 @@ inline constexpr int ocean = 0;
 
 /// The steps of a Boruvka round: each group of basins joins the group across its lowest pass. Water in a basin
 /// must rise to every pass that its groups have taken, so the highest of them is its spill level once it has
-/// joined the ocean. Steps are separated by barriers, and the roots are found again after each round.
+/// joined the ocean. Steps are separated by barriers.
 template <class Id, class Height>
 struct Merger {
   using Level = typename Levels<Height>::Level;
@@ -55,8 +56,11 @@ struct Merger {
     }
     for (int i = 0; i < kept; ++i) {
       Pass<Id, Level> const pass = passes[i];
-      if (moves(pass.a)) Updates::lower(lowest + pass.a, pass.level);
-      if (moves(pass.b)) Updates::lower(lowest + pass.b, pass.level);
+      unroll<2>([&](int end) {
+        Id const group = end == 0 ? pass.a : pass.b;
+        // A large group has a great many passes, which would queue for its atomic.
+        if (may_lower(lowest + group, pass.level) && moves(group)) Updates::lower(lowest + group, pass.level);
+      });
     }
     return kept;
   }
@@ -80,6 +84,24 @@ struct Merger {
     if (target[other] == group && group < other) return false;
     root[basin] = static_cast<Id>(other);
     return group == basin;
+  }
+
+  /// Step 4, on each basin at once: moves it up to so many steps toward its root. True if it is there.
+  KOKKOS_FORCEINLINE_FUNCTION bool find_root(Id basin, int steps) const {
+    forget_offers(basin);
+    Id ancestor = Atomics::peek(root + basin);
+    for (; steps > 0; --steps) {
+      Id const next = Atomics::peek(root + ancestor);
+      if (next == ancestor) return true;
+      Atomics::post(root + basin, ancestor = next);
+    }
+    return false;
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION static bool may_lower(Level const* least, Level level) {
+    if constexpr (sizeof(Level) <= 8) return level < Atomics::peek(least);
+    return true;
   }
 };
 

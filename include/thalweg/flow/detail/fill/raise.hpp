@@ -33,7 +33,7 @@ struct RaiseBasins {
     auto const each_of = [&](auto const& grid, auto const& body) {
       each_in_window<Tiles::tile_columns>(crew, grid, tile.top, tile.left, tile.rows, body);
     };
-    each_of(map.basins, [&](int r, int c, std::uint16_t basin) { local.cells[r][c] = local.water[basin]; });
+    each_of(map.basins.read_only(), [&](int r, int c, std::uint16_t basin) { local.cells[r][c] = local.water[basin]; });
     each_of(heights, [&](int r, int c, Height height) { local.cells[r][c] = greater(height, local.cells[r][c]); });
     each_of(filled, [&](int r, int c, Height& out) { out = local.cells[r][c]; });
   }

@@ -102,7 +102,7 @@ struct MapBasins {
     auto const steps = merger(local);
     auto const basins = static_cast<int>(local.basin_count);
     while (true) {
-      crew.each(basins, [&](int basin) { steps.forget_offers(static_cast<Id>(basin)); });
+      crew.each(basins, [&](int basin) { steps.find_root(static_cast<Id>(basin), basins); });
       crew.sync();
       count = steps.template offer_levels<Crew>(passes, count, moves);
       crew.sync();
@@ -115,7 +115,6 @@ struct MapBasins {
         if (nodes_move) link(local, static_cast<Id>(basin), steps.root[basin], steps.lowest[basin]);
       });
       if (!crew.any(progress)) return;
-      point_at_roots<Map::max_basins>(crew, steps.root, basins, [&](Id basin) { return steps.root[basin] == basin; });
     }
   }
 

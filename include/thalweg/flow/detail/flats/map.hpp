@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../../../raster/detail/launch.hpp"
+#include "../../../raster/detail/job_queue.hpp"
 #include "../../../raster/detail/tile_sizes.hpp"
 #include "../undrained.hpp"
 
@@ -42,52 +42,53 @@ struct FlatMap {
   static constexpr std::int64_t unreached = std::int64_t{1} << 62;
   static constexpr std::int64_t not_flat = -1;
 
-  /// A job is a tile and a field. Round r runs the jobs of list r % 2, and counts the next ones in
-  /// waiting[(r + 1) % 3].
-  struct Tally {
-    std::int64_t round = 0;
-    std::uint32_t waiting[3] = {};
-    std::uint32_t padding = 0;  ///< so that each byte that is read back has been written
-    UndrainedTally undrained{};
-  };
-
   Tiles tiling;
   std::uint64_t* planes;  ///< set only in tiles with flats
   bool* has_flats;
   std::int64_t* distances;
-  std::uint32_t* job_lists;
-  std::int64_t* last_queued;  ///< for each job, minus the last round for which it was listed
-  Tally* tally;
+  JobQueue queue;
+  UndrainedTally* undrained;
 
-  static FlatMap take(Arena& arena, GridShape shape) {
+  static FlatMap take(Arena& arena, GridShape shape, std::int64_t crews) {
     Tiles const tiling{shape};
-    std::int64_t const jobs = field::count * tiling.tiles();
     return {tiling,
             arena.take<std::uint64_t>(std::int64_t{shape.rows} * tiling.tiles_across() * plane::count),
             arena.take<bool>(tiling.tiles()),
             arena.take<std::int64_t>(field::count * tiling.slots()),
-            arena.take<std::uint32_t>(2 * jobs),
-            arena.take<std::int64_t>(jobs),
-            arena.take<Tally>(1)};
+            JobQueue::take(arena, field::count * tiling.tiles(), crews),
+            arena.take<UndrainedTally>(1)};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION std::int64_t* distances_of(int which) const { return distances + which * tiling.slots(); }
-
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t* jobs_of(std::int64_t round) const {
-    return job_lists + round % 2 * field::count * tiling.tiles();
-  }
-
-  /// Lists a job for a round, once.
-  KOKKOS_FORCEINLINE_FUNCTION void queue(std::uint32_t job, std::int64_t round) const {
-    if (Atomics::lower(last_queued + job, -round) == -round) return;
-    Atomics::post(jobs_of(round) + Atomics::add(tally->waiting + round % 3, 1U), job);
-  }
 
   /// A word for each of the tile's rows, with column 0 in the lowest bit.
   KOKKOS_FORCEINLINE_FUNCTION std::uint64_t* plane_of(Tile const& tile, int which) const {
     std::int64_t const rows_before =
         std::int64_t{tile.top} * tiling.tiles_across() + std::int64_t{tile.left / side} * tile.rows;
     return planes + rows_before * plane::count + which * tile.rows;
+  }
+};
+
+/// The distances of a seam cell, and of the three across the seam that touch it.
+struct Bank {
+  std::int64_t own;
+  std::int64_t facing[3];
+
+  KOKKOS_FORCEINLINE_FUNCTION static Bank read(std::int64_t const* distances, Side const& side, int position) {
+    Bank bank{Atomics::peek(distances + side.own + position), {}};
+    unroll<3>([&](auto k) {
+      int const j = position - 1 + k;
+      bank.facing[k] = side.faces(j) ? Atomics::peek(distances + side.slot_facing(j)) : FlatMap::not_flat;
+    });
+    return bank;
+  }
+
+  /// The distance at which the flood crosses the seam into the cell, if that is shorter than the cell's own.
+  KOKKOS_FORCEINLINE_FUNCTION std::int64_t shorter_entry() const {
+    auto nearest = static_cast<std::uint64_t>(FlatMap::unreached);  // unsigned, not_flat exceeds every distance
+    for (std::int64_t const distance : facing) nearest = lesser(nearest, static_cast<std::uint64_t>(distance));
+    std::int64_t const entry = static_cast<std::int64_t>(nearest) + 1;
+    return entry < own ? entry : FlatMap::unreached;
   }
 };
 

@@ -36,10 +36,8 @@ struct SeedFlats {
   KOKKOS_FUNCTION void operator()(Crew const& crew, Local& local, std::int64_t index) const {
     Tile const tile = map.tiling.tile(index);
     bool const has_flats = classify(crew, local, tile);
-    if (crew.rank() == 0) {
-      map.has_flats[index] = has_flats;
-      for (int which = 0; which < field::count; ++which) map.last_queued[field::count * index + which] = 0;
-    }
+    if (crew.rank() == 0) map.has_flats[index] = has_flats;
+    if (crew.rank() == 0 && index == 0) *map.undrained = {};
     map.tiling.each_slot(crew, tile, [&](Side const& along, int, int position) {
       bool const is_flat = local.kinds[at(along.row(position), along.column(position))] == flat;
       for (int which = 0; which < field::count; ++which) {
@@ -62,11 +60,14 @@ struct SeedFlats {
   KOKKOS_FUNCTION bool classify(Crew const& crew, Local& local, Tile const& tile) const {
     int const top = tile.top - 2;
     int const left = tile.left - 2;
+    bool sees_outlets = outlets.has_marks();
     auto const put = [&](int r, int c, Direction direction) {
+      if constexpr (!Crew::alone) sees_outlets |= direction == no_data;
       std::uint8_t const present = direction == no_flow ? trait::valid | stuck : trait::valid;
       local.traits[r * pitch + c] = direction == no_data ? outlets.missing : present;
     };
     auto const put_off_grid = [&](int r, int c) {
+      sees_outlets = true;
       local.traits[r * pitch + c] = halo_traits.at(top + r, left + c, outlets.off_grid);
     };
     each_in_window<pitch>(crew, directions, top, left, tile.rows + 4, put,
@@ -79,11 +80,11 @@ struct SeedFlats {
       each_in_window<pitch>(crew, mask, top, left, tile.rows + 4, mark,
                             wrapping(mask, top, left, mark, [](int, int) {}));
     });
-    crew.sync();
+    sees_outlets = Crew::alone || crew.any(sees_outlets);
     std::uint8_t seen = 0;
     crew.each((tile.rows + 2) * pitch - 2, [&](int i) {
       std::uint8_t const* const traits = local.traits + at(-1, -1) + i;
-      bool const is_flat = ((*traits & stuck) != 0) & !OutletRule::is_outlet(traits, pitch);
+      bool const is_flat = ((*traits & stuck) != 0) & !(sees_outlets && OutletRule::is_outlet(traits, pitch));
       std::uint8_t const kind = is_flat ? flat : *traits & trait::valid;
       local.kinds[at(-1, -1) + i] = kind;
       seen |= kind;
@@ -104,6 +105,10 @@ struct SeedFlats {
     Ranks const order = ranks;
     crew.template each_cell<side>(tile.rows, [&](int r, int c) {
       int const cell = at(r, c);
+      if (!Crew::alone && local.kinds[cell] != flat) {
+        local.codes[r * side + c] = 0;
+        return;
+      }
       std::uint8_t way_out = 0xFF;
       std::uint8_t shore = missing;
       unroll<8>([&](auto k) {

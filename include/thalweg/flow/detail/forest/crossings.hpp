@@ -104,6 +104,10 @@ struct TileLinks {
     auto const is_unknown = [](Direction direction) { return (direction < no_data) | (direction > 7); };
     auto const down_step = static_cast<Short>(frame.transposed ? 1 : Tiles::pitch);
     auto const across_step = static_cast<Short>(frame.transposed ? Tiles::pitch : 1);
+    static_assert(Crew::alone || Tiles::pitch < 127);
+    std::uint64_t steps = 0;
+    unroll<8>(
+        [&](auto k) { steps |= std::uint64_t{static_cast<std::uint8_t>(frame.offset(k, Tiles::pitch))} << 8 * k; });
     std::uint8_t any_unknown = 0;
     each_in_window<width>(
         crew, directions, tile.top, tile.left, tile.rows,
@@ -114,7 +118,9 @@ struct TileLinks {
           Short const across = among(3) ? across_step : among(7) ? static_cast<Short>(-across_step) : Short{0};
           bool const flows = (direction >= 0) & (direction <= 7);
           std::uint16_t const none = direction == no_data ? hole : end;
-          next[Tiles::at(r, c)] = flows ? static_cast<std::uint16_t>(Tiles::at(r, c) + down + across) : none;
+          // One thread's choices vectorise. A GPU has no table as fast as the bytes of a number.
+          int const step = Crew::alone ? down + across : static_cast<std::int8_t>(steps >> 8 * (k & 7));
+          next[Tiles::at(r, c)] = flows ? static_cast<std::uint16_t>(Tiles::at(r, c) + step) : none;
           any_unknown |= static_cast<std::uint8_t>(is_unknown(direction));
         },
         [&](int r, int c) { next[Tiles::at(r, c)] = hole; });

@@ -25,25 +25,16 @@ struct WriteTotals : Sweep {
   KOKKOS_FUNCTION void operator()(Crew const& crew, Local& local, std::int64_t index) const {
     Tile const tile = Sweep::tiling.tile(index);
     auto& totals = local.totals;
-    Sweep::load(crew, totals, tile);
-    Sweep::tiling.each_side(tile, [&](Side const& side, int) {
-      // Flows from every third position enter different cells.
-      unroll<1>(0, 3, [&](int phase) {
-        crew.each(ceil_div(side.length + 2, 3), [&](int i) {
-          int const from = 3 * i + phase - 1;
-          int const position =
-              side.faces(from) ? entry_position(side, from, forest.headings[side.slot_facing(from)]) : -1;
-          if (position < 0) return;
-          auto& value = totals.values[Tiles::at(side.row(position), side.column(position))];
-          value = forest.operation(value, forest.total(side.slot_facing(from)));
-        });
-        crew.sync();
-      });
-    });
-    if constexpr (Crew::alone) {
-      totals.repeat(Sweep::order_in(tile), tile.rows * tile.columns, forest.operation);
+    if constexpr (Sweep::keeps_counts) {
+      add_to_counts(crew, totals, tile);
     } else {
-      totals.combine(crew, tile, forest.operation);
+      Sweep::load(crew, totals, tile);
+      add_inflows(crew, totals, tile);
+      if constexpr (Crew::alone) {
+        totals.repeat(Sweep::notes_of(tile).data, tile.rows * tile.columns, forest.operation);
+      } else {
+        totals.combine(crew, tile, forest.operation);
+      }
     }
     each_in_window<Tiles::tile_columns>(crew, results, tile.top, tile.left, tile.rows, [&](int r, int c, Total& out) {
       auto const total = static_cast<Total>(totals.values[Tiles::at(r, c)]);
@@ -51,6 +42,71 @@ struct WriteTotals : Sweep {
       typename Sweep::Store{}(out, totals.links.next[Tiles::at(r, c)] == Links::hole ? static_cast<Total>(blank)
                                                                                      : static_cast<Total>(total));
     });
+  }
+
+ private:
+  /// The cell that the flow from a facing position enters, or -1.
+  KOKKOS_FORCEINLINE_FUNCTION int cell_entered(Side const& side, int from) const {
+    int const position = side.faces(from) ? entry_position(side, from, forest.headings[side.slot_facing(from)]) : -1;
+    return position < 0 ? -1 : Tiles::at(side.row(position), side.column(position));
+  }
+
+  /// Each inflow is added all along its path.
+  template <class Crew>
+  KOKKOS_FUNCTION void add_to_counts(Crew const& crew, typename Sweep::Totals& totals, Tile const& tile) const {
+    each_in_window<Tiles::tile_columns>(crew, Sweep::notes_of(tile).read_only(), 0, 0, tile.rows,
+                                        [&](int r, int c, auto count) { totals.values[Tiles::at(r, c)] = count; });
+    totals.links.load(crew, Sweep::directions, Sweep::frame, tile, &forest.tally->faults);
+    crew.each(Sweep::entries, [&](int entry) {
+      Side const side = Sweep::tiling.side(tile, entry / Sweep::entries_a_side);
+      int const from = entry % Sweep::entries_a_side - 1;
+      int cell = cell_entered(side, from);
+      if (cell < 0) return;
+      for (auto const inflow = forest.total(side.slot_facing(from)); cell < Links::end;
+           cell = totals.links.next[cell]) {
+        Atomics::add(totals.values + cell, inflow);
+      }
+    });
+    crew.sync();
+  }
+
+  /// Side by side, in three phases each: flows from every third position enter different cells.
+  template <class Crew>
+  KOKKOS_FUNCTION void add_inflows(Crew const& crew, typename Sweep::Totals& totals, Tile const& tile) const {
+    auto const add = [&](int cell, auto const& inflow) {
+      totals.values[cell] = forest.operation(totals.values[cell], inflow);
+    };
+    if constexpr (Crew::alone) {
+      Sweep::tiling.each_side(tile, [&](Side const& side, int) {
+        for (int phase = 0; phase < 3; ++phase) {
+          for (int from = phase - 1; from <= side.length; from += 3) {
+            if (int const cell = cell_entered(side, from); cell >= 0) add(cell, forest.total(side.slot_facing(from)));
+          }
+        }
+      });
+    } else {  // which waits for memory once, and not in each phase
+      constexpr int held = Crew::share(Sweep::entries);
+      decltype(forest.total(0)) inflows[held] = {};
+      int cells[held];
+      int turns[held];
+      for (int k = 0; k < held; ++k) {
+        int const entry = crew.rank() + k * crew.size();
+        turns[k] = cells[k] = -1;
+        if (entry >= Sweep::entries) continue;
+        int const number = entry / Sweep::entries_a_side;
+        int const from = entry % Sweep::entries_a_side - 1;
+        Side const side = Sweep::tiling.side(tile, number);
+        if ((cells[k] = cell_entered(side, from)) < 0) continue;
+        inflows[k] = forest.total(side.slot_facing(from));
+        turns[k] = 3 * number + (from + 1) % 3;
+      }
+      unroll<1>(0, 3 * side_count, [&](int turn) {
+        for (int k = 0; k < held; ++k) {
+          if (turns[k] == turn) add(cells[k], inflows[k]);
+        }
+        crew.sync();
+      });
+    }
   }
 };
 
@@ -67,8 +123,8 @@ template <class Sweep, class Exec, class Combine>
 auto take_downstream_scratch(Exec const& exec, Arena& arena, GridShape shape, Combine const& operation) {
   typename Sweep::Tiles const tiling{shape};
   auto const forest = decltype(Sweep::forest)::take(arena, tiling.slots(), operation);
-  auto* const orders = Sweep::take_orders(arena, tiling);
-  return std::tuple(forest, orders, Slabs::take<Sweep>(exec, arena, tiling.tiles()));
+  auto* const notes = Sweep::take_notes(arena, tiling);
+  return std::tuple(forest, notes, Slabs::take<Sweep>(exec, arena, tiling.tiles()));
 }
 
 /// Solves the sweep's forest, or throws for a fault in its directions. `origin` is as for Faults.
@@ -99,10 +155,10 @@ void combine_downstream(char const* call, Exec const& exec, Frame frame, Grid<Di
                         Scratch& scratch) {
   using Sweep = DownstreamSweep<M, Direction, Value, Combine, Source, Store>;
   if (directions.cells() == 0) return;
-  auto const [forest, orders, slabs] = carve(exec, scratch, [&](Arena& arena) {
+  auto const [forest, notes, slabs] = carve(exec, scratch, [&](Arena& arena) {
     return take_downstream_scratch<Sweep>(exec, arena, directions.shape(), operation);
   });
-  Sweep sweep{directions, frame, {directions.shape()}, source, forest, orders};
+  Sweep sweep{directions, frame, {directions.shape()}, source, forest, notes};
   total_crossings<M>(call, exec, sweep, slabs);
   write_totals<M>(exec, sweep, slabs, results, blank);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "downstream_graph.hpp"
 #include "downstream_tile.hpp"
@@ -15,6 +16,21 @@ struct StoreTotals {
   }
 };
 
+struct Plus {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(T a, T b) const {
+    return a + b;
+  }
+};
+
+/// The source for counts, which are combined by Plus.
+struct Ones {
+  template <int Columns, class Crew, class Put>
+  KOKKOS_FORCEINLINE_FUNCTION void each(Crew const& crew, Tile const& tile, Put const& put) const {
+    crew.template each_cell<Columns>(tile.rows, [&](int r, int c) { put(r, c, 1U); });
+  }
+};
+
 /// What both sweeps over the tiles share. A Source has `each<Columns>(crew, tile, put)`, which shares out
 /// `put(row, column, value)` over a tile's cells.
 template <Mode M, class Direction, class Value, class Combine, class Source, class Ending = StoreTotals>
@@ -26,9 +42,16 @@ struct DownstreamSweep {
   static constexpr int threads = tile_sizes::team_threads;
   static constexpr int entries_a_side = Tiles::longest_side + 2;
 
+  static constexpr bool keeps_counts =
+      M == Mode::team && std::is_same_v<Source, Ones> && std::is_same_v<Value, std::uint32_t>;
+  static constexpr int entries = side_count * entries_a_side;
+
   struct Local {
     Totals totals;
-    std::uint16_t exits[side_count * entries_a_side];  // the cell where each inflow's path ends in the tile
+    std::uint16_t exits[entries];  // for each inflow: the entry at which it leaves the tile again
+    // For a team: the inflows of each exit, as lists in no order.
+    std::uint32_t first_inflow[M == Mode::team ? entries : 1];
+    std::uint16_t next_inflow[M == Mode::team ? entries : 1];
   };
 
   Grid<Direction const> directions;
@@ -36,14 +59,16 @@ struct DownstreamSweep {
   Tiles tiling;
   Source source;
   CrossingForest<Value, Combine, M> forest;
-  std::uint16_t* orders;  ///< of each tile's cells, which one thread would otherwise find twice
+  /// What the first sweep keeps for the second: one thread's order of the cells, or a team's counts within its tile.
+  std::uint16_t* notes;
 
-  static std::uint16_t* take_orders(Arena& arena, Tiles const& tiling) {
-    return arena.take<std::uint16_t>(M == Mode::solo ? std::int64_t{tiling.rows} * tiling.columns : 0);
+  static std::uint16_t* take_notes(Arena& arena, Tiles const& tiling) {
+    return arena.take<std::uint16_t>(M == Mode::solo || keeps_counts ? std::int64_t{tiling.rows} * tiling.columns : 0);
   }
 
-  KOKKOS_FUNCTION std::uint16_t* order_in(Tile const& tile) const {
-    return orders + std::int64_t{tile.top} * tiling.columns + std::int64_t{tile.left} * tile.rows;
+  KOKKOS_FUNCTION Grid<std::uint16_t> notes_of(Tile const& tile) const {
+    return {notes + std::int64_t{tile.top} * tiling.columns + std::int64_t{tile.left} * tile.rows, tile.columns, 1,
+            tile.rows, tile.columns};
   }
 
   template <class Crew>
@@ -67,8 +92,14 @@ struct GatherCrossings : Sweep {
   KOKKOS_FUNCTION void operator()(Crew const& crew, Local& local, std::int64_t index) const {
     Tile const tile = tiling.tile(index);
     auto& totals = local.totals;
-    Sweep::load(crew, totals, tile);
-    int const done = totals.combine(crew, tile, forest.operation);
+    int done = 0;
+    if constexpr (Sweep::keeps_counts) {
+      totals.links.load(crew, Sweep::directions, Sweep::frame, tile, &forest.tally->faults);
+      done = totals.count_cells(crew, tile);
+    } else {
+      Sweep::load(crew, totals, tile);
+      done = totals.combine(crew, tile, forest.operation);
+    }
     if (done < tile.rows * tile.columns) {
       crew.each(tile.rows * tile.columns, [&](int i) {
         int const r = i / tile.columns;
@@ -78,20 +109,27 @@ struct GatherCrossings : Sweep {
       });
       return;
     }
-    if constexpr (Crew::alone)
-      memcpy(Sweep::order_in(tile), totals.order, static_cast<std::size_t>(done) * sizeof(std::uint16_t));
+    if constexpr (Crew::alone) {
+      memcpy(Sweep::notes_of(tile).data, totals.order, static_cast<std::size_t>(done) * sizeof(std::uint16_t));
+    } else if constexpr (Sweep::keeps_counts) {
+      each_in_window<Tiles::tile_columns>(crew, Sweep::notes_of(tile), 0, 0, tile.rows, [&](int r, int c, auto& count) {
+        count = static_cast<std::uint16_t>(totals.values[Tiles::at(r, c)]);
+      });
+    }
     tiling.each_slot(crew, tile, [&](Side const& side, int, int i) {
       forest.own[side.own + i] = totals.values[Tiles::at(side.row(i), side.column(i))];
       forest.first_child[side.own + i] = no_slot;
       forest.headings[side.own + i] = heading_at(Sweep::directions, Sweep::frame, tile, side, i, false);
     });
+    if constexpr (!Crew::alone) crew.each(Sweep::entries, [&](int entry) { local.first_inflow[entry] = nowhere; });
+    crew.sync();
     follow_inflows(crew, local, tile, done);
     crew.sync();
     chain_inflows(crew, local, tile);
   }
 
  private:
-  static constexpr std::uint16_t no_inflow = 0;
+  static constexpr std::uint16_t nowhere = 0xFFFF;
 
   /// Shares out `body(side, facing position, entry)`, in the order of `entry` for a crew of one.
   template <class Crew, class Body>
@@ -101,7 +139,7 @@ struct GatherCrossings : Sweep {
         crew.each(Sweep::entries_a_side, [&](int i) { body(side, i - 1, number * Sweep::entries_a_side + i); });
       });
     } else {
-      crew.each(side_count * Sweep::entries_a_side, [&](int entry) {
+      crew.each(Sweep::entries, [&](int entry) {
         body(tiling.side(tile, entry / Sweep::entries_a_side), entry % Sweep::entries_a_side - 1, entry);
       });
     }
@@ -117,55 +155,62 @@ struct GatherCrossings : Sweep {
       }
     }
     each_entry(crew, tile, [&](Side const& side, int from, int entry) {
-      local.exits[entry] = no_inflow;
+      local.exits[entry] = nowhere;
       if (!side.faces(from)) return;
       int const position =
           entry_position(side, from, heading_at(Sweep::directions, Sweep::frame, tile, side, from, true));
       if (position < 0) return;
       auto cell = static_cast<std::uint16_t>(Tiles::at(side.row(position), side.column(position)));
       while (Links::is_cell(next[cell])) cell = next[cell];
-      local.exits[entry] = cell;
+      forest.sibling[side.slot_facing(from)] = no_slot;
+      std::uint16_t const exit = local.exits[entry] = exit_of(tile, cell);
+      if constexpr (!Crew::alone) {
+        if (exit == nowhere) return;
+        local.next_inflow[entry] =
+            static_cast<std::uint16_t>(Atomics::exchange(local.first_inflow + exit, static_cast<std::uint32_t>(entry)));
+      }
     });
   }
 
-  /// The slot through which a cell's flow leaves the tile, if it does.
-  KOKKOS_FUNCTION std::uint32_t slot_leaving(Tile const& tile, int cell) const {
+  /// The entry at which a cell's flow leaves the tile, if it does.
+  KOKKOS_FUNCTION std::uint16_t exit_of(Tile const& tile, int cell) const {
     int const r = cell / Tiles::pitch - 1;
     int const c = cell % Tiles::pitch - 1;
-    THALWEG_UNROLL(1)
-    for (int number = 0; number < side_count; ++number) {
-      bool const horizontal = number < 2;
-      int const far = horizontal ? tile.rows - 1 : tile.columns - 1;
-      if ((horizontal ? r : c) != number % 2 * far) continue;
+    unsigned sides = unsigned{r == 0} | unsigned{r == tile.rows - 1} << 1U | unsigned{c == 0} << 2U |
+                     unsigned{c == tile.columns - 1} << 3U;
+    for (; sides != 0; sides &= sides - 1) {
+      int const number = bits::trailz(sides);
       Side const side = tiling.side(tile, number);
-      std::int64_t const slot = side.own + (horizontal ? c : r);
-      if (side.length > 0 && forest.headings[slot] != no_crossing) return static_cast<std::uint32_t>(slot);
+      int const position = side.horizontal ? c : r;
+      if (side.length > 0 && forest.headings[side.own + position] != no_crossing)
+        return static_cast<std::uint16_t>(number * Sweep::entries_a_side + position + 1);
     }
-    return no_slot;
+    return nowhere;
   }
 
   /// Each inflow's sibling is the one before it with the same exit, whose first child is the last of them.
   template <class Crew>
   KOKKOS_FUNCTION void chain_inflows(Crew const& crew, Local const& local, Tile const& tile) const {
+    auto const side_of = [&](int entry) { return tiling.side(tile, entry / Sweep::entries_a_side); };
+    auto const position_of = [](int entry) { return entry % Sweep::entries_a_side - 1; };
     each_entry(crew, tile, [&](Side const& side, int from, int entry) {
       std::uint16_t const exit = local.exits[entry];
-      if (exit == no_inflow) return;
+      if (exit == nowhere) return;
       auto const slot = static_cast<std::uint32_t>(side.slot_facing(from));
-      std::uint32_t const parent = slot_leaving(tile, exit);
-      forest.sibling[slot] = no_slot;
-      if (parent == no_slot) return;
+      std::int64_t const parent = side_of(exit).own + position_of(exit);
       if constexpr (Crew::alone) {
         forest.sibling[slot] = forest.first_child[parent];
       } else {
-        int other = entry - 1;
-        while (other >= 0 && local.exits[other] != exit) --other;
-        if (other >= 0) {
-          Side const its_side = tiling.side(tile, other / Sweep::entries_a_side);
-          forest.sibling[slot] = static_cast<std::uint32_t>(its_side.slot_facing(other % Sweep::entries_a_side - 1));
+        int before = -1;
+        bool is_last = true;
+        for (auto other = static_cast<int>(local.first_inflow[exit]); other != nowhere;
+             other = local.next_inflow[other]) {
+          if (other < entry) before = greater(before, other);
+          is_last &= other <= entry;
         }
-        for (other = entry + 1; other < side_count * Sweep::entries_a_side; ++other) {
-          if (local.exits[other] == exit) return;
-        }
+        if (before >= 0)
+          forest.sibling[slot] = static_cast<std::uint32_t>(side_of(before).slot_facing(position_of(before)));
+        if (!is_last) return;
       }
       forest.first_child[parent] = slot;
     });

@@ -17,7 +17,7 @@ inline constexpr std::uint32_t no_slot = ~std::uint32_t{0};
 /// The rounds are logarithmic in number, and the order of the operations is fixed.
 template <class Value, class Combine, Mode M>
 struct CrossingForest {
-  static constexpr int run = M == Mode::solo ? 8 : 1;  // slots a thread; a CPU skips eight settled ones at once
+  static constexpr int run = 8;           // slots a thread, which skips eight settled ones at once
   static constexpr int max_rounds = 128;  // a round settles a fifth of what is left, unless there is a loop
 
   struct Sum {
@@ -94,7 +94,7 @@ struct CrossingForest {
   }
 
   KOKKOS_FUNCTION void operator()(Absorb /*step*/, std::int64_t index) const {
-    std::uint64_t due = run == 1 ? copies_due[index] : load_eight(copies_due + run * index);
+    std::uint64_t due = load_eight(copies_due + run * index);
     for (; due != 0; due &= due - 1) absorb(run * index + bits::trailz(due) / 8);  // a count has one bit
   }
 

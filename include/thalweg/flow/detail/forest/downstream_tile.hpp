@@ -20,22 +20,53 @@ struct TileTotals {
     std::uint8_t waiting[round_up(Links::places, 4)];  ///< each cell's donors that are not done
     std::uint32_t waiting_words[ceil_div(Links::places, 4)];
   };
-  int queued[3];
+  int leaves, finished;
 
-  /// Needs links and values. Returns the number of cells in `order`, which lacks just those on a loop.
+  /// Needs links and values. Returns the number of cells that are on no loop. A crew of one lists them in `order`.
   template <class Crew, class Combine>
   KOKKOS_FUNCTION int combine(Crew const& crew, Tile const& tile, Combine const& operation) {
-    crew.template each_cell<width>(tile.rows, [&](int r, int c) {
-      auto const cell = static_cast<std::uint16_t>(Tiles::at(r, c));
-      std::uint8_t donors = 0;
-      unroll<8>([&](auto k) { donors += links.next[Tiles::at(r, c) + step(k)] == cell; });
-      waiting[Tiles::at(r, c)] = donors;
-    });
     if constexpr (Crew::alone) {
+      crew.template each_cell<width>(tile.rows, [&](int r, int c) {
+        auto const cell = static_cast<std::uint16_t>(Tiles::at(r, c));
+        std::uint8_t donors = 0;
+        unroll<8>([&](auto k) { donors += links.next[Tiles::at(r, c) + step(k)] == cell; });
+        waiting[Tiles::at(r, c)] = donors;
+      });
       return push_in_turn(tile, operation);
     } else {
-      return pull_in_rounds(crew, tile, operation);
+      return pull_from_donors(crew, tile, operation);
     }
+  }
+
+  /// As `combine` for a team's sum of ones, which needs no values. Meanwhile each value also holds its cell's waiting
+  /// donors and link, so that a step of a walk is one atomic addition.
+  template <class Crew>
+  KOKKOS_FUNCTION int count_cells(Crew const& crew, Tile const& tile) {
+    constexpr unsigned donor = 1U << 13U;
+    constexpr unsigned link = 16 * donor;
+    static_assert(Links::places <= donor);
+    auto const each_cell = [&](auto const& body) {
+      crew.template each_cell<width>(tile.rows, [&](int r, int c) { body(Tiles::at(r, c)); });
+    };
+    each_cell([&](int cell) { values[cell] = 1 + link * links.next[cell]; });
+    crew.sync();
+    each_cell([&](int cell) {
+      if (Links::is_cell(links.next[cell])) Atomics::add(values + links.next[cell], donor);
+    });
+    int const done = walk_from_leaves(
+        crew, tile, [&](int cell) { return values[cell] % link < donor; }, [&](int leaf) { return values[leaf]; },
+        [&](unsigned& own) {
+          if (own / link >= Links::end) return false;
+          unsigned const change = own % donor - donor;
+          own = Atomics::add(values + own / link, change) + change;
+          return own % link < donor;
+        });
+    each_cell([&](int cell) {
+      waiting[cell] = static_cast<std::uint8_t>(values[cell] % link / donor);
+      values[cell] %= donor;
+    });
+    crew.sync();
+    return done;
   }
 
   /// As `combine` for a crew of one, given the `order` that it left for the same links.
@@ -72,37 +103,55 @@ struct TileTotals {
     return count;
   }
 
-  /// A round takes the cells that the last one freed. Three counters in rotation need one barrier a round.
-  template <class Crew, class Combine>
-  KOKKOS_FUNCTION int pull_in_rounds(Crew const& crew, Tile const& tile, Combine const& operation) {
-    crew.each(3, [&](int i) { queued[i] = 0; });
+  /// Each thread starts from cells without donors, and follows the flow wherever it is the last to arrive.
+  /// `move_on(walker)` leaves a finished cell, and tells whether that was so. Returns the number of finished cells.
+  template <class Crew, class IsLeaf, class Start, class MoveOn>
+  KOKKOS_FORCEINLINE_FUNCTION int walk_from_leaves(Crew const& crew, Tile const& tile, IsLeaf const& is_leaf,
+                                                   Start const& start, MoveOn const& move_on) {
+    if (crew.rank() == 0) leaves = finished = 0;
     crew.sync();
     crew.template each_cell<width>(tile.rows, [&](int r, int c) {
-      if (c < tile.columns && waiting[Tiles::at(r, c)] == 0) {
-        order[Atomics::add(queued, 1)] = static_cast<std::uint16_t>(Tiles::at(r, c));
-      }
+      if (c < tile.columns && is_leaf(Tiles::at(r, c)))
+        order[Atomics::add(&leaves, 1)] = static_cast<std::uint16_t>(Tiles::at(r, c));
     });
-    int first = 0;
-    for (int turn = 0;; turn = (turn + 1) % 3) {
-      crew.sync();
-      int const count = queued[turn];
-      if (count == 0) return first;
-      if (crew.rank() == 0) queued[(turn + 2) % 3] = 0;
-      crew.each(count, [&](int i) {
-        std::uint16_t const cell = order[first + i];
-        std::uint16_t const receiver = links.next[cell];
-        if (!Links::is_cell(receiver)) return;
-        unsigned const shift = 8U * (receiver % 4U);
-        if ((Atomics::add(waiting_words + receiver / 4, 0U - (1U << shift)) >> shift & 0xFFU) != 1) return;
-        order[first + count + Atomics::add(queued + (turn + 1) % 3, 1)] = receiver;
-        Value total = values[receiver];
-        unroll<8>([&](auto k) {
-          if (links.next[receiver + step(k)] == receiver) total = operation(total, values[receiver + step(k)]);
-        });
-        values[receiver] = total;
-      });
-      first += count;
+    crew.sync();
+    int const end = leaves;
+    int leaf = crew.rank();
+    int steps = 0;
+    // One loop for all of a thread's walks, so that the others in its warp need not wait for the end of one.
+    for (auto walker = leaf < end ? start(order[leaf]) : 0; leaf < end; ++steps) {
+      if (!move_on(walker) && (leaf += crew.size()) < end) walker = start(order[leaf]);
     }
+    Atomics::add(&finished, steps);
+    crew.sync();
+    return finished;
+  }
+
+  template <class Crew, class Combine>
+  KOKKOS_FUNCTION int pull_from_donors(Crew const& crew, Tile const& tile, Combine const& operation) {
+    auto const unit = [](unsigned cell) { return 1U << 8 * (cell % 4); };
+    crew.each(ceil_div(Links::places, 4), [&](int i) { waiting_words[i] = 0; });
+    crew.sync();
+    crew.template each_cell<width>(tile.rows, [&](int r, int c) {
+      unsigned const receiver = links.next[Tiles::at(r, c)];
+      if (receiver < Links::end) Atomics::add(waiting_words + receiver / 4, unit(receiver));
+    });
+    return walk_from_leaves(
+        crew, tile, [&](int cell) { return waiting[cell] == 0; }, [](int leaf) { return leaf; },
+        [&](int& cell) {
+          unsigned const receiver = links.next[cell];
+          if (receiver >= Links::end) return false;
+          unsigned const before =
+              Atomics::add_and_hand_over<Among::team>(waiting_words + receiver / 4, 0U - unit(receiver));
+          if ((before & 0xFFU * unit(receiver)) != unit(receiver)) return false;
+          cell = static_cast<int>(receiver);
+          Value total = values[cell];
+          unroll<8>([&](auto k) {
+            if (links.next[cell + step(k)] == receiver) total = operation(total, values[cell + step(k)]);
+          });
+          values[cell] = total;
+          return true;
+        });
   }
 };
 

@@ -8,20 +8,6 @@
 
 namespace thalweg::flow::detail {
 
-struct Plus {
-  template <class T>
-  KOKKOS_FORCEINLINE_FUNCTION T operator()(T a, T b) const {
-    return a + b;
-  }
-};
-
-struct Ones {
-  template <int Columns, class Crew, class Put>
-  KOKKOS_FORCEINLINE_FUNCTION void each(Crew const& crew, Tile const& tile, Put const& put) const {
-    crew.template each_cell<Columns>(tile.rows, [&](int r, int c) { put(r, c, 1U); });
-  }
-};
-
 template <class Weight>
 struct Weights {
   Grid<Weight const> weights;
@@ -62,10 +48,10 @@ void sum_upstream(Exec const& exec, Grid<Direction const> const& directions, Gri
 }
 
 /// The scratch that combining a `Value` takes, for results laid out as `model` is.
-template <class Value, class Exec, class Model>
+template <class Value, class Source = Weights<Value>, class Exec, class Model>
 std::size_t downstream_bytes(Exec const& exec, Grid<Model> const& model) {
   auto const grid = Frame::suiting(model)(model);
-  using Sweep = DownstreamSweep<natural_mode<Exec>, std::int8_t, Value, Plus, Ones>;
+  using Sweep = DownstreamSweep<natural_mode<Exec>, std::int8_t, Value, Plus, Source>;
   return measure_scratch([&](Arena& arena) { take_downstream_scratch<Sweep>(exec, arena, grid.shape(), Plus{}); });
 }
 
