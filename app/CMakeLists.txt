@@ -1,12 +1,13 @@
 find_package(GDAL 3.5 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # All but the kernels of compute/, and what alone/ and mpi/ each define: the ranks, the flow calls and main.
 file(GLOB_RECURSE parts CONFIGURE_DEPENDS base/*.cpp commands/*.cpp files/*.cpp picture/*.cpp place/*.cpp)
 add_library(thalweg_terrain STATIC ${parts})
 target_include_directories(thalweg_terrain PUBLIC .)
-target_link_libraries(thalweg_terrain PUBLIC thalweg_program GDAL::GDAL Threads::Threads PRIVATE CLI11::CLI11)
+target_link_libraries(thalweg_terrain PUBLIC thalweg_program GDAL::GDAL Threads::Threads PRIVATE CLI11::CLI11 ZLIB::ZLIB)
 target_precompile_headers(thalweg_terrain PRIVATE <Kokkos_Core.hpp> <filesystem> base/gdal.hpp base/report.hpp place/ground.hpp)
 if("CUDA" IN_LIST Kokkos_DEVICES)
   target_compile_options(thalweg_terrain PUBLIC "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/base/nvcc_prelude.hpp\"")

@@ -23,9 +23,11 @@ class Progress {
   /// Ends the present step and begins one of `stage`. The times of a stage's steps add up.
   void begin(std::string const& stage, std::string const& subject = "");
 
-  /// The same for a step that `expect` has not counted.
+  void expect_another() { ++expected_steps_; }
+
+  /// As `begin`, for a step that `expect` has not counted.
   void begin_another(std::string const& stage) {
-    ++expected_steps_;
+    expect_another();
     begin(stage);
   }
 

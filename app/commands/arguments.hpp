@@ -13,18 +13,27 @@ namespace terrain {
 
 /// The flags that only `evolve` has.
 struct EvolveArguments {
-  std::optional<std::int64_t> size;
+  std::optional<std::int64_t> rows;
+  std::optional<std::int64_t> columns;
+  std::vector<double> cell_size{1};  ///< one for both sides, or dx and dy
   std::int64_t seed = 1;
-  std::int64_t steps = 121;
+  std::optional<std::int64_t> steps;
   std::optional<std::int64_t> frames;
+  std::optional<double> steady;
   std::optional<bool> through_depressions;
   std::optional<double> m;
   std::optional<double> n;
   std::optional<double> dt;
+  std::optional<std::string> flow;
+  std::optional<double> exponent;
+  std::optional<std::string> fixed;  ///< names of sides, with commas between them
   // A number, or the path of a raster.
   std::optional<std::string> k;
   std::optional<std::string> uplift;
   std::optional<std::string> diffusivity;
+  std::optional<std::string> deposition;
+  std::optional<std::string> rain;
+  std::optional<std::string> sediment;
 };
 
 /// The flags that say what is done to a DEM before it is filled. Depths are in the heights' unit.

@@ -1,36 +1,14 @@
-// thalweg evolve: a landscape under uplift, river incision and hillslope diffusion.
+// thalweg evolve: a landscape under uplift, river incision, deposition and hillslope diffusion.
 
 #include <algorithm>
-#include <iomanip>
 
 #include "base/memory.hpp"
-#include "commands/evolve_start.hpp"
+#include "commands/evolve_frames.hpp"
+#include "commands/evolve_series.hpp"
 #include "files/rasters/heights.hpp"
-#include "picture/relief.hpp"
-#include "picture/rivers.hpp"
 
 namespace terrain {
 namespace {
-
-struct Relief {
-  Census census;
-  double mean = 0;
-};
-
-Relief measure(Raster<double> const& heights) {
-  Relief relief;
-  for (std::int64_t row = 0; row < heights.rows(); ++row) {
-    double sum = 0;
-    for (double const height : heights.row(row)) {
-      if (is_missing(height)) continue;
-      relief.census += {1, height, height};
-      sum += height;
-    }
-    relief.mean += sum;
-  }
-  relief.mean /= static_cast<double>(relief.census.valid_cells);
-  return relief;
-}
 
 class Evolving {
  public:
@@ -38,21 +16,29 @@ class Evolving {
       : flags_(start.arguments.evolve),
         start_(start),
         report_(report),
-        outputs_(start.arguments.destination, {"heights.tif", "landscape.png"}, start.files(), R"(frame_\d{6,}\.png)"),
+        outputs_(start.arguments.destination,
+                 {"heights.tif", "sediment.tif", "erosion_rate.tif", "sediment_flux.tif", "landscape.png", "series.csv",
+                  "series.png", "animation.png"},
+                 start.files(), Frames::pattern),
         outlets_(start.read_outlets()),
         evolution_(start.read(outlets_)),
-        clock_(start.clock) {}
+        clock_(start.clock),
+        series_(start.has_sediment()),
+        frames_(start, evolution_, outputs_, report) {}
 
   void run() {
     auto const frames = flags_.frames;
-    std::int64_t const last = clock_.steps + flags_.steps;
+    std::int64_t const last = clock_.steps + flags_.steps.value_or(flags_.steady ? 100'000 : 121);
     std::int64_t const stretches = frames ? (last + *frames - 1) / *frames - clock_.steps / *frames : 1;
     report_.progress().expect(static_cast<int>(1 + 3 * std::clamp<std::int64_t>(stretches, 1, 1 << 28)));
+    latest_ = evolution_.summary();
+    if (clock_.steps == 0) series_.add(clock_, latest_, false);
     for (;; outputs_.commit()) {
       advance_to(frames ? std::min(last, (clock_.steps / *frames + 1) * *frames) : last);
-      Relief const relief = save(frames && clock_.steps % *frames == 0);
-      if (clock_.steps < last) continue;
-      summarise(relief);
+      bool const is_last = clock_.steps == last || is_steady_;
+      Census const census = save(frames && (clock_.steps % *frames == 0 || is_steady_), is_last);
+      if (!is_last) continue;
+      summarise(census);
       outputs_.commit(report_);
       return;
     }
@@ -62,51 +48,81 @@ class Evolving {
   void advance_to(std::int64_t stop) {
     report_.progress().begin("evolve", text("to step ", stop));
     auto const count = static_cast<double>(stop - clock_.steps);
-    while (clock_.steps < stop) {
-      evolution_.step();
-      report_.progress().advance(1 - static_cast<double>(stop - ++clock_.steps) / count);
+    while (clock_.steps < stop && !is_steady_) {
+      evolution_.step(++clock_.steps);
+      report_.progress().advance(1 - static_cast<double>(stop - clock_.steps) / count);
+      bool const is_sampled = Series::samples(clock_.steps) || clock_.steps == stop;
+      if (!is_sampled && !flags_.steady) continue;
+      latest_ = evolution_.summary();
+      if (!std::isfinite(latest_.highest - latest_.lowest)) fail("the heights have overflowed by step ", clock_.steps);
+      is_steady_ = flags_.steady && latest_.imbalance <= *flags_.steady;
+      if (is_sampled || is_steady_) series_.add(clock_, latest_, true);
     }
   }
 
-  Relief save(bool as_frame) {
+  Census save(bool as_frame, bool is_last) {
+    std::string const frame = as_frame ? Frames::name_at(clock_.steps) : "";
+    if (start_.has_sediment()) save_sediment(frame);
+    series_.write_table(outputs_);
     report_.progress().begin("draw");
-    Grid const& grid = start_.grid;
-    Snapshot now = evolution_.snapshot();
-    Relief const relief = measure(std::get<Raster<double>>(now.heights));
-    if (!std::isfinite(relief.mean)) fail("the heights have overflowed by step ", clock_.steps);
-    Heights const heights{std::move(now.heights), relief.census, start_.storage,
-                          start_.storage.unit.empty() ? "m" : start_.storage.unit};
-
-    Map map(Frame(grid, start_.ground));
-    paint_relief(map, grid, heights);
-    if (flags_.through_depressions.value_or(false)) {
-      paint_lakes(map, grid, heights,
-                  Kernels(grid, sizeof(double), start_.ground).fill(heights.values, outlets_).values);
+    Heights const heights = frames_.draw(clock_, as_frame);
+    save_with_frame("heights.tif", frame, ".tif", [&](std::string const& name) {
+      write_heights(outputs_, name, "evolved heights", start_.grid, heights, report_,
+                    record_of(start_.arguments, clock_, start_.has_sediment()));
+    });
+    if (is_last) {
+      series_.write_plot(outputs_);
+      frames_.finish(clock_);
     }
-    paint_rivers(map, now.directions, rows_of(now.areas), smallest_visible_river(map.frame));
-    map.sheet().write_png(outputs_.staged("landscape.png"), outputs_.destination("landscape.png"));
-    if (as_frame) {
-      std::string const name = text("frame_", std::setfill('0'), std::setw(6), clock_.steps, ".png");
-      std::filesystem::copy_file(outputs_.staged("landscape.png"), outputs_.add_to_series(name));
-    }
-    write_heights(outputs_, "heights.tif", "evolved heights", grid, heights, report_,
-                  record_of(start_.arguments, clock_));
-    return relief;
+    return heights.census;
   }
 
-  void summarise(Relief const& relief) {
-    report_.say("Evolved", count_of(flags_.steps, "step"), ", to ",
+  void save_sediment(std::string const& frame) {
+    auto const write = [&](std::string const& name, char const* content, std::string const& unit,
+                           Raster<double> cells) {
+      Format format = holding(content, {.nodata = missing<double>, .unit = unit});
+      format.metadata[sediment_step_key] = text(clock_.steps);
+      report_.progress().expect_another();
+      write_raster(outputs_, name, start_.grid, format, rows_of(Values(std::move(cells))), report_);
+    };
+    save_with_frame("sediment.tif", frame, sediment_suffix, [&](std::string const& name) {
+      write(name, "sediment thickness", start_.storage.unit, evolution_.sediment_thickness());
+    });
+    write("erosion_rate.tif", "erosion rates", "", evolution_.erosion_rate());
+    write("sediment_flux.tif", "sediment fluxes", "", evolution_.sediment_flux());
+  }
+
+  void save_with_frame(std::string const& name, std::string const& frame, char const* suffix, auto const& write) {
+    write(name);
+    if (!frame.empty()) std::filesystem::copy_file(outputs_.staged(name), outputs_.add_to_series(frame + suffix));
+  }
+
+  void summarise(Census const& census) {
+    std::int64_t const steps = clock_.steps - start_.clock.steps;
+    double const mean = latest_.mean_height / start_.metres_per_unit;
+    report_parameters(start_.arguments, report_);
+    report_.say("Evolved", count_of(steps, "step"), ", to ",
                 start_.clock.steps > 0 ? text("step ", clock_.steps, " and ") : "", "a time of ",
-                rounded(clock_.time(), 6));
-    report_.say("Heights", rounded(relief.census.lowest, 5), " to ", rounded(relief.census.highest, 5), ", mean ",
-                rounded(relief.mean, 5));
-    report_.record("steps", flags_.steps);
+                rounded(clock_.time(), 6), is_steady_ ? ", at a steady state" : "");
+    report_.say("Heights", rounded(census.lowest, 5), " to ", rounded(census.highest, 5), ", mean ", rounded(mean, 5));
+    report_.say("Last step", volume_text(latest_.eroded), " eroded, ", volume_text(latest_.deposited),
+                " deposited and ", volume_text(latest_.exported), " exported per unit of time");
+    if (flags_.steady && !is_steady_) {
+      report_.warn("there is no steady state yet: a height still changes at ", rounded(latest_.imbalance),
+                   " of the fastest uplift; go on with --from ", outputs_.destination("heights.tif"));
+    }
+    report_.record("steps", steps);
     report_.record("last_step", clock_.steps);
     report_.record("time", clock_.time());
-    report_.record("valid_cells", relief.census.valid_cells);
-    report_.record("lowest", relief.census.lowest);
-    report_.record("highest", relief.census.highest);
-    report_.record("mean_height", relief.mean);
+    report_.record("valid_cells", census.valid_cells);
+    report_.record("lowest", census.lowest);
+    report_.record("highest", census.highest);
+    report_.record("mean_height", mean);
+    report_.record("eroded", latest_.eroded);
+    report_.record("deposited", latest_.deposited);
+    report_.record("exported", latest_.exported);
+    report_.record("imbalance", latest_.imbalance);
+    if (start_.has_sediment()) report_.record("sediment", latest_.sediment);
   }
 
   EvolveArguments const& flags_;
@@ -116,6 +132,10 @@ class Evolving {
   Outlets outlets_;
   Evolution evolution_;
   Clock clock_;
+  Series series_;
+  Frames frames_;
+  Summary latest_;
+  bool is_steady_ = false;
 };
 
 }  // namespace

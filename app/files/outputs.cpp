@@ -61,6 +61,7 @@ std::vector<std::string> Outputs::earlier_files(fs::path const& folder) const {
     }
   };
   std::ranges::for_each(names_, look_for);
+  if (has_committed_) std::ranges::for_each(staged_in_series_, look_for);
   if (series_ == nullptr || has_committed_) return found;
   std::regex const series(series_);
   for (auto const& entry : fs::directory_iterator(folder, absent)) {
@@ -117,8 +118,10 @@ void Outputs::mark_litter(std::vector<std::string> const& names) const {
 
 std::string Outputs::add_to_series(std::string const& name) {
   InterruptsHeld const held;
+  if (std::ranges::find(names_in_series_, name) == names_in_series_.end()) names_in_series_.push_back(name);
+  staged_in_series_.push_back(name);
   std::vector<std::string> names = names_;
-  names.push_back(names_in_series_.emplace_back(name));
+  names.insert(names.end(), staged_in_series_.begin(), staged_in_series_.end());
   mark_litter(names);
   return staged(name);
 }
@@ -131,6 +134,7 @@ void Outputs::commit() {
   settle_killed_runs(staging_.parent_path());
   replace_set(staging_, earlier_files(staging_.parent_path()));
   has_committed_ = true;
+  staged_in_series_.clear();
   new_folders_.clear();
 }
 

@@ -35,7 +35,7 @@ class Outputs {
   /// Where to write the file. A name that is not written only removes an earlier run's file.
   [[nodiscard]] std::string staged(std::string const& name) const { return staging_ / name; }
 
-  /// The same for the next file of the series.
+  /// The same for a file of the series, new or to be replaced.
   [[nodiscard]] std::string add_to_series(std::string const& name);
 
   /// Where the user will find it.
@@ -58,6 +58,7 @@ class Outputs {
   std::vector<std::string> names_;
   char const* series_;
   std::vector<std::string> names_in_series_;
+  std::vector<std::string> staged_in_series_;  ///< since the last commit
   bool has_committed_ = false;
   std::filesystem::path staging_;
   std::optional<FolderLock> staging_lock_;

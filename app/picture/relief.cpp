@@ -84,17 +84,20 @@ float light_on(Spot gradient, float exaggeration) {
 }
 
 /// `shares_of_range` are the whole grid's.
-void paint_surface(Map& map, Grid const& grid, Heights const& heights, Rows const& shares_of_range) {
-  Shares const shares(heights.census);
+void paint_surface(Map& map, Grid const& grid, Heights const& heights, std::optional<Census> const& span,
+                   Rows const& shares_of_range) {
+  Census const census = span.value_or(heights.census);
+  Shares const shares(census);
   Thumbnail const surface(map.frame, grid, shares_of_range);
-  Character const character = character_of(surface);
+  Character character = character_of(surface);
+  if (span) character = {.steep = character.steep};
   Thumbnail const light = surface.with_values([&](std::int64_t row, std::int64_t column) {
     return light_on(gradient_at(surface, row, column), 0.85F / character.steep);
   });
 
   float const per_span = 1 / std::max(character.high - character.low, 1e-12F);
-  Ramp const tints{heights.height_of(heights.census.lowest), heights.height_of(shares.value_of(character.low)),
-                   heights.height_of(shares.value_of(character.high)), heights.height_of(heights.census.highest), land};
+  Ramp const tints{heights.height_of(census.lowest), heights.height_of(shares.value_of(character.low)),
+                   heights.height_of(shares.value_of(character.high)), heights.height_of(census.highest), land};
   map.light = Raster<float>(map.frame.height, map.frame.width);
   in_parallel(map.frame.height, [&](std::int64_t line) {
     auto const y = static_cast<int>(line);
@@ -148,15 +151,15 @@ void paint_plain(Map& map, Grid const& grid, Directions const& directions) {
   });
 }
 
-void paint_relief(Map& map, Grid const& grid, Heights const& heights) {
-  Shares const shares(heights.census);
+void paint_relief(Map& map, Grid const& grid, Heights const& heights, std::optional<Census> const& span) {
+  Shares const shares(span.value_or(heights.census));
   Rows const stored = rows_of(heights.values);
   Rows const shares_of_range = [&](std::int64_t row, std::span<double> values) {
     stored(row, values);
     for (double& value : values) value = shares.share_of(value);
   };
   on_leader(grid.rows, grid.columns, {shares_of_range},
-            [&](auto const& whole) { paint_surface(map, grid, heights, whole[0]); });
+            [&](auto const& whole) { paint_surface(map, grid, heights, span, whole[0]); });
 }
 
 void paint_lakes(Map& map, Grid const& grid, Heights const& heights, Values const& filled) {

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <optional>
+
 #include "base/heights.hpp"
 #include "picture/map.hpp"
 
 namespace terrain {
 
 /// Paints the land, tinted by height and lit from the north-west, with slopes scaled so that plains and
-/// mountains both show their form. Cells without data stay blank.
-void paint_relief(Map& map, Grid const& grid, Heights const& heights);
+/// mountains both show their form. Cells without data stay blank. The tints suit these heights, or else cover a `span`.
+void paint_relief(Map& map, Grid const& grid, Heights const& heights, std::optional<Census> const& span = {});
 
 /// In its place where there are no heights: one colour for all cells with data.
 void paint_plain(Map& map, Grid const& grid, Directions const& directions);

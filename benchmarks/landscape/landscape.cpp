@@ -102,5 +102,9 @@ int main(int argc, char** argv) {
     add("any_n", Start::noise, {.n = 1.5});
     add("diffusion", Start::noise, {.diffusivity = 1e-4});
     add("lakes", Start::noise, {.depressions = landscape::route_through});
+    add("sediment/none", Start::noise, {.n = 1, .depressions = landscape::route_through});
+    add("sediment/linear", Start::noise, {.n = 1, .deposition = 1});
+    add("sediment/quadratic", Start::noise, {.deposition = 1});
+    add("budget", Start::noise, {.keeps_budget = true});
   });
 }

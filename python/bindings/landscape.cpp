@@ -28,7 +28,8 @@ void bind_model(nb::module_& space, char const* options_name, char const* model_
   // The package keeps the arrays of the rates alive.
   nb::class_<Options>(space, options_name)
       .def("__init__", [](Options* self, Context call, Rate k, double m, double n, Rate uplift, double dt,
-                          Rate diffusivity, bool route_through) {
+                          Rate diffusivity, Rate deposition, Rate rain, bool route_through, int rule, double exponent,
+                          bool keeps_budget, bool north, bool south, bool west, bool east) {
         auto const parameter = [](Rate rate) -> landscape::Parameter<Real, typename Exec::memory_space> {
           if (auto const* const number = std::get_if<double>(&rate)) return *number;
           return view_of<Exec, Real const>(std::get<Input<Exec>>(rate));
@@ -39,11 +40,19 @@ void bind_model(nb::module_& space, char const* options_name, char const* model_
                            .uplift = parameter(uplift),
                            .dt = dt,
                            .diffusivity = parameter(diffusivity),
+                           .deposition = parameter(deposition),
+                           .rain = parameter(rain),
+                           .keeps_budget = keeps_budget,
                            .cell_size = call.options.cell_size,
                            .row_cell_sizes = call.options.row_cell_sizes,
                            .nodata_is_wall = call.options.nodata_is_wall,
-                           .fixed = call.options.outlets};
+                           .fixed = call.options.outlets,
+                           .fixed_sides = {north, south, west, east},
+                           .wrap = call.options.wrap};
         if (route_through) self->depressions = landscape::route_through;
+        if (rule == 1) self->spread = flow::Freeman{exponent};
+        if (rule == 2) self->spread = flow::Quinn{};
+        if (rule == 3) self->spread = flow::DInfinity{};
       });
 
   nb::class_<Model> model(space, model_name);
@@ -66,7 +75,14 @@ void bind_model(nb::module_& space, char const* options_name, char const* model_
       .def("fixed", [](Model& self) { return shared<Exec>(self.fixed()); })
       .def("directions", [](Model& self) { return shared<Exec>(self.directions()); })
       .def("accumulation", [](Model& self) { return shared<Exec>(self.accumulation()); })
-      .def("drainage_area", [](Model& self) { return shared<Exec>(self.drainage_area()); });
+      .def("drainage_area", [](Model& self) { return shared<Exec>(self.drainage_area()); })
+      .def("erosion_rate", [](Model& self) { return shared<Exec>(self.erosion_rate()); })
+      .def("sediment_flux", [](Model& self) { return shared<Exec>(self.sediment_flux()); })
+      .def("sediment_thickness", [](Model& self) { return shared<Exec>(self.sediment_thickness()); })
+      .def("summary", [](Model& self) {
+        auto const [lowest, highest, mean_height, eroded, deposited, exported, sediment, imbalance] = self.summary();
+        return nb::make_tuple(lowest, highest, mean_height, eroded, deposited, exported, sediment, imbalance);
+      });
 }
 
 }  // namespace

@@ -51,6 +51,10 @@ class NumPy:
     def from_host(self, array: Array) -> Array:
         return self.xp.asarray(array)
 
+    def to_host(self, array: Array) -> Any:
+        """A copy in NumPy."""
+        return np.array(array)
+
     def to_core(self, array: Array) -> Any:
         return array
 
@@ -82,6 +86,9 @@ class Gpu(NumPy):
     def is_usable(self, array: Array, *, to_write: bool = False) -> bool:
         return True
 
+    def to_host(self, array: Array) -> Any:
+        return array.get()
+
     def to_core(self, array: Array) -> Any:
         return array.__dlpack__(stream=-1)  # the call runs on the array's own stream, so nothing need wait
 
@@ -111,6 +118,9 @@ class Torch(Gpu):
 
     def from_host(self, array: Array) -> Array:
         return self.xp.asarray(array, device=self.device)
+
+    def to_host(self, array: Array) -> Any:
+        return array.cpu().numpy()
 
 
 def type_name(array: Array) -> str:

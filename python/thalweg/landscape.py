@@ -1,9 +1,11 @@
-"""Landscape evolution: dh/dt = uplift - k A^m S^n + div(diffusivity grad h), on a grid with D8 flow."""
+"""Landscape evolution: dh/dt = uplift - k A^m S^n + deposition Qs / A + div(diffusivity grad h), on a grid."""
 
+import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from operator import index
-from typing import Any, Literal, Self, TypedDict, Unpack
+from pathlib import Path
+from typing import Any, Literal, Self, TypeAlias, TypedDict, Unpack, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -11,11 +13,16 @@ from numpy.typing import ArrayLike, DTypeLike
 from . import _worker
 from ._call import Call
 from ._codes import no_data
+from ._experiment import Experiment, Frame, Summary, listed
 from ._grids import memory_of
 from ._ground import holds_depths, metres_in_heights
 from ._libraries import Array, library_of
+from ._options import Wrap
 
-__all__ = ["Model", "Options"]
+__all__ = ["Experiment", "Frame", "Model", "Options", "Summary"]
+
+Flow: TypeAlias = Literal["d8", "freeman", "quinn", "dinf"]
+Side: TypeAlias = Literal["north", "south", "west", "east"]
 
 
 class Options(TypedDict, total=False):
@@ -23,10 +30,14 @@ class Options(TypedDict, total=False):
 
     k, uplift, diffusivity  A number or a grid: 0.009608995471851454, 0.002 and 0. A grid that has the model's type and
                             no missing cell is shared, so a change to it holds from the next stage on.
+    deposition, rain        The same: 0 and 1. With deposition, depressions hold lakes and a budget is kept.
     m, n                    The exponents of area and slope: 0.8 and 2.
     dt                      The length of a step: 1000.
     depressions             "end", where water ends in them, or "route_through", where they hold lakes.
     fixed                   A grid whose valid cells that are not 0 are the only fixed ones.
+    fixed_sides             Otherwise these sides are fixed, but for those that wrap: all four.
+    flow, exponent          "d8", or a rule of `thalweg.spread` for the drainage area, and its exponent.
+    keeps_budget            True for `erosion_rate`, `sediment_flux`, `sediment_thickness`, `summary` and `experiment`.
     dtype                   np.float64, or np.float32.
 
     The others are as in `thalweg.Options`.
@@ -39,7 +50,14 @@ class Options(TypedDict, total=False):
     dt: float
     diffusivity: float | Array
     depressions: Literal["end", "route_through"]
+    deposition: float | Array
+    rain: float | Array
+    flow: Flow
+    exponent: float | None
+    keeps_budget: bool
     fixed: Array
+    fixed_sides: Side | Collection[Side]
+    wrap: Wrap | None
     dtype: DTypeLike
     cell_size: float | tuple[float, float] | None
     row_cell_sizes: ArrayLike | None
@@ -48,7 +66,17 @@ class Options(TypedDict, total=False):
     nodata_is_wall: bool
 
 
-_TERMS = {"k": 0.009608995471851454, "m": 0.8, "n": 2, "uplift": 0.002, "dt": 1000, "diffusivity": 0}
+_TERMS = {
+    "k": 0.009608995471851454,
+    "m": 0.8,
+    "n": 2,
+    "uplift": 0.002,
+    "dt": 1000,
+    "diffusivity": 0,
+    "deposition": 0,
+    "rain": 1,
+}
+_CHECKPOINT_VERSION = 1
 
 
 class Model:
@@ -69,7 +97,7 @@ class Model:
 
     @classmethod
     def random(cls, rows: int, columns: int, seed: int = 1, *, like: Array = None, **options: Unpack[Options]) -> Self:
-        """Starts from heights uniform in (0, 1) inside an edge at 0. It lives on the device of the array `like`."""
+        """Starts from heights uniform in (0, 1) inside fixed sides at 0. It lives on the device of the array `like`."""
         library = library_of(memory_of(like))
         model = cls.__new__(cls)
         model._prepare(library.empty((0, 0), np.float64), options)
@@ -85,15 +113,31 @@ class Model:
             raise TypeError(f"a model's heights are float32 or float64, and not {dtype}")
         if depressions not in ("end", "route_through"):
             raise ValueError(f"depressions must be 'end' or 'route_through', and not {depressions!r}")
+        flow, exponent = given.pop("flow", "d8"), given.pop("exponent", None)
+        if flow not in get_args(Flow):
+            raise ValueError(f"flow must be one of {', '.join(map(repr, get_args(Flow)))}, and not {flow!r}")
+        if exponent is not None and flow != "freeman":
+            raise ValueError(f"the flow {flow!r} has no exponent")
+        sides = given.pop("fixed_sides", get_args(Side))
+        self._sides = (sides,) if isinstance(sides, str) else tuple(sides)
+        for side in set(self._sides) - set(get_args(Side)):
+            raise ValueError(f"fixed_sides takes 'north', 'south', 'west' and 'east', and not {side!r}")
+        self._choices = {
+            "depressions": depressions,
+            "flow": flow,
+            **({"exponent": 1.1 if exponent is None else float(exponent)} if flow == "freeman" else {}),
+            "keeps_budget": bool(given.pop("keeps_budget", False)),
+            "dtype": dtype.name,
+        }
         terms = {name: given.pop(name, default) for name, default in _TERMS.items()}
-        given["wrap"] = "none"
         given["outlets"] = given.pop("fixed", None)
         self._call = Call("heights", heights, given)  # type: ignore[arg-type]
         self._real = dtype.type
         self._is_in_metres = self._call.measure()
         # The bindings' model reads these grids for as long as it lives.
-        self._terms = [self._term(name, value) for name, value in terms.items()]
-        self._has_lakes = depressions == "route_through"
+        self._terms = {name: self._term(name, value) for name, value in terms.items()}
+        self._steps_before = 0
+        self._time_lag = 0.0  # what earlier steps of another length add to steps times dt
 
     def _term(self, name: str, value: Any) -> Any:
         if np.ndim(value) == 0 or name in ("m", "n", "dt"):
@@ -103,13 +147,79 @@ class Model:
 
     def _start(self, *start: Any) -> None:
         library, bits = self._call.library, np.finfo(self._real).bits
-        terms = [term if isinstance(term, float) else library.to_core(term) for term in self._terms]
+        terms = [term if isinstance(term, float) else library.to_core(term) for term in self._terms.values()]
+        chosen = self._choices
+        choices = (
+            chosen["depressions"] == "route_through",
+            get_args(Flow).index(chosen["flow"]),
+            chosen.get("exponent", 0),
+            chosen["keeps_budget"],
+            *(side in self._sides for side in get_args(Side)),
+        )
 
         def make(call: Any) -> Any:
-            options = getattr(library.space, f"Options{bits}")(call, *terms, self._has_lakes)
+            options = getattr(library.space, f"Options{bits}")(call, *terms, *choices)
             return getattr(library.space, f"Model{bits}")(call, options, *start)
 
         self._model = self._call.in_context(make)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The options that hold, defaults too. Grids are copies in the host's memory, with north up."""
+        call = self._call
+        terms = {name: t if isinstance(t, float) else call.library.to_host(t) for name, t in self._terms.items()}
+        sizes = {"row_cell_sizes": call.sizes} if call.has_row_sizes else {"cell_size": tuple(call.sizes[0].tolist())}
+        edges = {"fixed_sides": self._sides, "nodata_is_wall": bool(call.options.get("nodata_is_wall"))}
+        fixed = edges if call.options.get("outlets") is None else {"fixed": self._on_host("fixed")}
+        return {**terms, **self._choices, **sizes, "wrap": call.wrap(), **fixed}
+
+    def __repr__(self) -> str:
+        return f"Model({' x '.join(map(str, self.heights.shape))} at time {self.time:g}; {listed(self.parameters)})"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the heights, sediment, parameters and steps as a NumPy archive, from which `load` goes on bit for bit.
+
+        An earlier file is replaced only by a whole one.
+        """
+        stored = {f"option_{name}": value for name, value in self.parameters.items()}
+        stored["time_lag"] = self._time_lag
+        if self._keeps_budget():
+            stored["sediment_thickness"] = self._on_host("sediment_thickness")
+        partial = Path(f"{os.fspath(path)}.{os.getpid()}.partial")
+        try:
+            with partial.open("wb") as file:
+                heights = self._on_host("heights")
+                np.savez(file, thalweg_version=_CHECKPOINT_VERSION, steps=self.steps_taken, heights=heights, **stored)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], *, like: Array = None, **changes: Unpack[Options]) -> Self:
+        """Goes on from what `save` wrote, in plain arrays on the device of `like`. `changes` replace its options."""
+        library = library_of(memory_of(like))
+        with open(path, "rb") as file:
+            archive = np.load(file)
+            if (
+                "thalweg_version" not in getattr(archive, "files", ())
+                or archive["thalweg_version"] != _CHECKPOINT_VERSION
+            ):
+                raise ValueError(f"{path} is not a file of Model.save, or is one of a later Thalweg")
+            stored = dict(archive)
+
+        def option(name: str, value: Any) -> Any:
+            return library.from_host(value) if value.ndim == 2 and name != "row_cell_sizes" else value.tolist()
+
+        names = [key.removeprefix("option_") for key in stored if key.startswith("option_")]
+        options: Any = {name: option(name, stored[f"option_{name}"]) for name in names}
+        if changes.get("flow", "freeman") != "freeman":
+            options.pop("exponent", None)
+        model = cls(library.from_host(stored["heights"]), **{**options, **changes})
+        model._steps_before = int(stored["steps"])
+        model._time_lag = float(stored["time_lag"]) + model._steps_before * (options["dt"] - model._terms["dt"])
+        if "sediment_thickness" in stored and model._keeps_budget():
+            model.sediment_thickness = library.from_host(stored["sediment_thickness"])
+        return model
 
     def step(self) -> None:
         """The five stages, in order: `find_receivers`, `accumulate`, `uplift`, `erode` and `diffuse`."""
@@ -127,6 +237,35 @@ class Model:
             answer = None if callback is None else callback(self)
             if isinstance(answer, bool | np.bool_) and not answer:
                 return
+
+    def experiment(self, steps: int, *, frames: int | None = None, steady: float | None = None) -> Experiment:
+        """Takes the steps, and records each. The model must keep a budget.
+
+        A frame is kept at each step that is a multiple of `frames`, and at the end. The run stops early once no height
+        changes faster than the share `steady` of the fastest uplift.
+        """
+        self._require_budget("experiment")
+        if (frames is not None and index(frames) < 1) or (steady is not None and not steady >= 0):
+            raise ValueError(f"frames must be at least 1 and steady at least 0, but they are {frames} and {steady}")
+        rows: list[tuple[float, ...]] = []
+        kept: list[Frame] = []
+
+        def is_steady() -> bool:
+            return steady is not None and bool(rows) and rows[-1][-1] <= steady
+
+        def record(now: Self) -> bool:
+            figures = now.summary
+            rows.append((now.steps_taken, now.time, figures.highest - figures.lowest, *figures))
+            if frames and (now.steps_taken % frames == 0 or len(rows) == steps or is_steady()):
+                kept.append(
+                    Frame(now.steps_taken, now.time, now._on_host("heights"), now._on_host("sediment_thickness"))
+                )
+            return not is_steady()
+
+        self.run(steps, record)
+        names = ("step", "time", "relief", *Summary._fields)
+        series = {name: np.array([row[i] for row in rows]) for i, name in enumerate(names)}
+        return Experiment(self.parameters, series, kept, is_steady())
 
     def _run_briefly(self, most: int) -> int:
         """A small grid's step is quicker than a trip to the worker, which therefore takes several."""
@@ -149,7 +288,7 @@ class Model:
         _worker.run(self._model.uplift)
 
     def erode(self) -> None:
-        """Solves the stream-power law from the outlets upstream. No cell rises."""
+        """Solves the terms of the rivers. With deposition, a step that cannot be solved raises RuntimeError."""
         _worker.run(self._model.erode)
 
     def diffuse(self) -> None:
@@ -158,11 +297,23 @@ class Model:
 
     @property
     def steps_taken(self) -> int:
-        return int(self._model.steps_taken())
+        return self._steps_before + int(self._model.steps_taken())
 
     @property
     def time(self) -> float:
-        return float(self._model.time())
+        return float(self.steps_taken * self._terms["dt"] + self._time_lag)
+
+    def _keeps_budget(self) -> bool:
+        deposition = self._terms["deposition"]
+        return bool(self._choices["keeps_budget"] or not isinstance(deposition, float) or deposition != 0)
+
+    def _require_budget(self, member: str) -> None:
+        if not self._keeps_budget():
+            raise ValueError(f"{member} needs a model with keeps_budget=True, or with deposition")
+
+    def _on_host(self, name: str) -> Any:
+        library = self._call.library
+        return library.to_host(library.from_core(_worker.run(getattr(self._model, name))))
 
     def _field(self, name: str, copy_as: DTypeLike, **attrs: Any) -> Any:
         library, labels = self._call.library, self._call.labels
@@ -197,5 +348,33 @@ class Model:
 
     @property
     def drainage_area(self) -> Any:
-        """The area that drains through each cell."""
+        """The area that drains through each cell, weighted by the rain."""
         return self._field("drainage_area", np.float64)
+
+    @property
+    def erosion_rate(self) -> Any:
+        """How fast rivers and hillslopes lowered each cell in the last step. It is negative where they raised it."""
+        self._require_budget("erosion_rate")
+        return self._field("erosion_rate", np.float64)
+
+    @property
+    def sediment_flux(self) -> Any:
+        """The volume per unit of time that left each cell in the last step."""
+        self._require_budget("sediment_flux")
+        return self._field("sediment_flux", np.float64)
+
+    @property
+    def sediment_thickness(self) -> Any:
+        """What has been deposited, and not eroded since. It is the model's own memory, like the heights."""
+        self._require_budget("sediment_thickness")
+        return self._field("sediment_thickness", None)
+
+    @sediment_thickness.setter
+    def sediment_thickness(self, thickness: Array) -> None:
+        self.sediment_thickness[...] = thickness
+
+    @property
+    def summary(self) -> Summary:
+        """The heights' range and the last step's budget."""
+        self._require_budget("summary")
+        return Summary(*_worker.run(self._model.summary))

@@ -146,7 +146,7 @@ def test_terms_may_be_rasters(tmp_path: Path) -> None:
         ("--size 9 --n 0", "n is 0"),
         ("--size 9 --dt inf", "dt is inf"),
         ("--size 9 --diffusivity -2", "diffusivity is -2"),
-        ("--size 9 --uplift dem.tif", "but --size is 9"),
+        ("--size 9 --uplift dem.tif", "but the landscape has 9"),
         ("--size 9 --k 0 --uplift 1e305 --steps 3", "overflowed"),
         ("--from dem.tif --outlets zeros.tif", "cells is fixed"),
         ("--from heights.tif", "would overwrite the input"),

@@ -1,4 +1,4 @@
-thalweg_add_test(landscape model.cpp parts.cpp physics.cpp)
+thalweg_add_test(landscape model.cpp parts.cpp physics.cpp sediment.cpp)
 
 add_test(NAME landscape.published
          COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/published.sh" $<TARGET_FILE:test_landscape> "${THALWEG_PYTHON}")

@@ -40,8 +40,15 @@ Outcome evolve_in(Problem const& problem, int steps) {
                                          .uplift = parameter(problem.uplift),
                                          .dt = problem.dt,
                                          .diffusivity = parameter(problem.diffusivity),
+                                         .deposition = parameter(problem.deposition),
+                                         .rain = parameter(problem.rain),
+                                         .keeps_budget = true,
                                          .nodata = terrain.nodata,
-                                         .nodata_is_wall = terrain.nodata_is_wall};
+                                         .nodata_is_wall = terrain.nodata_is_wall,
+                                         .wrap = terrain.heights.wrap};
+  if constexpr (std::is_same_v<Real, double>) {
+    if (problem.spreads) options.spread = flow::Quinn{};
+  }
   if (problem.has_lakes) options.depressions = landscape::route_through;
   std::vector<flow::CellSize> sizes;
   sizes.reserve(terrain.cell_sizes.size());
@@ -53,9 +60,15 @@ Outcome evolve_in(Problem const& problem, int steps) {
 
   landscape::Model<Real, Exec> model(Exec(), place(terrain.heights), options);
   model.run(steps);
-  return {table_of<double>(model.heights()), table_of<std::int8_t>(model.directions()),
-          table_of<std::uint8_t>(model.fixed()), table_of<double>(model.accumulation()),
-          table_of<double>(model.drainage_area())};
+  return {table_of<double>(model.heights()),
+          table_of<std::int8_t>(model.directions()),
+          table_of<std::uint8_t>(model.fixed()),
+          table_of<double>(model.accumulation()),
+          table_of<double>(model.drainage_area()),
+          table_of<double>(model.erosion_rate()),
+          table_of<double>(model.sediment_flux()),
+          table_of<double>(model.sediment_thickness()),
+          model.summary()};
 }
 
 Options every_process() { return {.diffusivity = 1e-4, .depressions = landscape::route_through}; }
@@ -77,7 +90,8 @@ Table<double> evolve_by_default(Table<double> const& heights, int steps) {
 }
 
 TEST_CASE("A step is its five stages, and a run goes on from its heights alone", "[landscape]") {
-  for (Options const& options : {Options{}, every_process()}) {
+  for (Options const& options :
+       {Options{}, every_process(), Options{.diffusivity = 1e-4, .deposition = 1, .wrap = Wrap::east_west}}) {
     Model whole(Exec(), 70, 300, 5, options);
     whole.run(6);
 
@@ -98,17 +112,59 @@ TEST_CASE("A step is its five stages, and a run goes on from its heights alone",
 
 #if defined(KOKKOS_ENABLE_SERIAL) && !defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_HIP)
 TEST_CASE("The heights do not depend on the number of threads", "[landscape]") {
-  auto const run = []<class Space>(Space const& exec) {
+  auto const run = []<class Space>(Space const& exec, double deposition) {
     Model::Field<std::uint8_t> const outlet("outlet", 150, 400);
     outlet(0, 200) = 1;
-    landscape::Model<double, Space> model(
-        exec, 150, 400, 3, {.diffusivity = 1e-5, .depressions = landscape::route_through, .fixed = outlet});
+    landscape::Model<double, Space> model(exec, 150, 400, 3,
+                                          {.diffusivity = 1e-5,
+                                           .depressions = landscape::route_through,
+                                           .deposition = deposition,
+                                           .keeps_budget = true,
+                                           .fixed = outlet});
     model.run(4);
-    return heights_of(model);
+    return std::pair(heights_of(model).cells, model.summary().eroded);
   };
-  CHECK(difference(run(Exec()), run(Kokkos::Serial())) == "");
+  for (double const deposition : {0, 1}) CHECK((run(Exec(), deposition) == run(Kokkos::Serial(), deposition)));
 }
 #endif
+
+TEST_CASE("No deposition, even rain and a budget change no bit", "[landscape]") {
+  Model plain(Exec(), 40, 50, 2);
+  Model spelled(Exec(), 40, 50, 2, {.deposition = 0, .rain = 1, .keeps_budget = true});
+  plain.run(5);
+  spelled.run(5);
+  CHECK(difference(heights_of(spelled), heights_of(plain)) == "");
+  CHECK_THAT(message_of<std::logic_error>([&] { std::ignore = plain.summary(); }), ContainsSubstring("keeps_budget"));
+}
+
+TEST_CASE("Only the chosen sides are fixed, and start at 0", "[landscape]") {
+  Model const model(Exec(), 3, 4, 1, {.fixed_sides = {.south = true, .west = true}, .wrap = Wrap::east_west});
+  Table<int> const fixed{{0, 0, 0, 0}, {0, 0, 0, 0}, {1, 1, 1, 1}};
+  CHECK(difference(table_of<int>(model.fixed()), fixed) == "");
+  auto const heights = heights_of(model);
+  CHECK(difference(tabulate<int>(3, 4, [&](int r, int c) { return heights(r, c) == 0; }), fixed) == "");
+}
+
+TEST_CASE("Rain may change between steps, and is refused once it is negative", "[landscape]") {
+  Model::Field<double> const rain("rain", 3, 3);
+  Model model(Exec(), 3, 3, 1, {.deposition = 1, .rain = rain});
+  Kokkos::deep_copy(rain, 4);
+  model.step();
+  CHECK(table_of<double>(model.drainage_area())(1, 1) == 4);
+  auto const before = heights_of(model);
+  Kokkos::deep_copy(rain, -1);
+  CHECK_THAT(message_of([&] { model.step(); }), ContainsSubstring("rain is -1 at row 0, column 0"));
+  CHECK(difference(heights_of(model), before) == "");
+}
+
+TEST_CASE("A second erosion finds the lakes anew", "[landscape]") {
+  Model twice(Exec(), 20, 30, 1, {.uplift = 0, .deposition = 1});
+  Model stepped(Exec(), 20, 30, 1, {.uplift = 0, .deposition = 1});
+  twice.erode();
+  twice.erode();
+  stepped.run(2);
+  CHECK(difference(heights_of(twice), heights_of(stepped)) == "");
+}
 
 TEST_CASE("A callback sees each step, may change the fields, and may end the run", "[landscape]") {
   Model::Field<double> const uplift("uplift", 3, 3);
@@ -139,6 +195,8 @@ TEST_CASE("What cannot be stepped is refused, with its numbers", "[landscape]") 
   CHECK(refusal({.dt = -2}) == "dt is -2; it must be finite and not negative");
   CHECK(refusal({.dt = INFINITY}) == "dt is inf; it must be finite and not negative");
   CHECK(refusal({.diffusivity = -0.5}) == "diffusivity is -0.5; it must be finite and not negative");
+  CHECK(refusal({.deposition = -1}) == "deposition is -1; it must be finite and not negative");
+  CHECK(refusal({.rain = -2}) == "rain is -2; it must be finite and not negative");
   CHECK(refusal({.cell_size = {0, 2}}) == "a cell size is 0 x 2; it must be positive and finite");
   CHECK(refusal({.row_cell_sizes = {{1, 1}}}) == "there are 1 row cell sizes, heights is 4 x 5");
 

@@ -1,6 +1,7 @@
-// The solver, the random start and the upstream walk alone. The walk runs in the GPU's way on a host too.
+// The solver, the random start, the upstream walk and diffusion alone. The last two run in the GPU's way on a host too.
 
 #include <numeric>
+#include <thalweg/landscape/detail/diffusion.hpp>
 #include <thalweg/landscape/detail/slope_laws.hpp>
 #include <thalweg/landscape/detail/start.hpp>
 #include <thalweg/landscape/detail/upstream.hpp>
@@ -48,8 +49,9 @@ int check_walk(Table<std::int8_t> const& directions) {
   Placed<int, Exec> const depths({rows, columns});
   thalweg::Workspace<Exec> workspace;
   auto const walk = thalweg::detail::carve(Exec(), workspace, [&](thalweg::detail::Arena& arena) {
-    return inner::UpstreamWalk<M>::take(Exec(), arena, {first, columns, 1, rows, columns});
+    return inner::UpstreamWalk<M>::take(Exec(), arena, {first, columns, 1, rows, columns, directions.wrap});
   });
+  walk.find_donors(Exec());
   int const rounds = walk.run(Exec(), "walk", AddDepth{depths.view().data()});
   CHECK(difference(depths.table(), expected) == "");
   return rounds;
@@ -110,7 +112,9 @@ TEMPLATE_LIST_TEST_CASE("The walk visits each cell once, after its receiver", "[
     INFO("seed " << seed);
     Dice dice(seed);
     int const rows = random_side(dice);
-    check_walks<TestType>(plain_receivers(random_terrain<double>(dice, rows, random_side(dice))));
+    auto terrain = random_terrain<double>(dice, rows, random_side(dice));
+    terrain.heights.wrap = dice.wrap();
+    check_walks<TestType>(plain_receivers(terrain));
   }
 }
 
@@ -137,4 +141,36 @@ TEMPLATE_LIST_TEST_CASE("A front too wide for a team's memory loses no cell", "[
   });
   CHECK(check_walks<TestType>(directions) == 2);
   CHECK(check_walks<TestType>(Table<std::int8_t>(40, 70, -1)) == 2);
+}
+
+TEMPLATE_LIST_TEST_CASE("Diffusion by stretches matches plain loops", "[landscape][teams]", Spaces) {
+  for (auto const& [rows, columns] : {std::pair(1, 1), {1, 1100}, {33, 2}, {32, 64}, {100, 130}, {1025, 3}}) {
+    for (int seed = 0; seed < 4; ++seed) {
+      INFO(rows << " x " << columns << ", seed " << seed);
+      Dice dice(seed + columns);
+      Problem problem{.terrain = {random_relief(dice, rows, columns)}, .diffusivity = {seed < 2 ? 0.3 : 500}};
+      auto& start = problem.terrain.heights;
+      start.wrap = static_cast<thalweg::Wrap>(seed);
+      for (double& height : start.cells) height = dice.one_in(300) ? NAN : height;
+      Outcome expected{
+          start, {}, tabulate<std::uint8_t>(rows, columns, [&](int, int) { return dice.one_in(200); }), {}, {}};
+      Placed<double, TestType> const varying(random_relief(dice, rows, columns));
+      thalweg::landscape::Options<double, TestType> options{
+          .dt = 1, .diffusivity = problem.diffusivity.number, .wrap = start.wrap};
+      if (seed == 1) {
+        problem.diffusivity.table = varying.table();
+        options.diffusivity = varying.view();
+      }
+
+      Placed<double, TestType> const heights(start);
+      Placed<std::uint8_t, TestType> const fixed(expected.fixed);
+      thalweg::Workspace<TestType> workspace;
+      inner::Diffusion<double, TestType, inner::Mode::team>(TestType(), options, rows)
+          .apply(TestType(), inner::Field<std::uint8_t, TestType>(fixed.view().data(), rows, columns),
+                 inner::Field<double, TestType>(heights.view().data(), rows, columns), workspace);
+      plain_diffusion(problem, expected, true);
+      plain_diffusion(problem, expected, false);
+      CHECK(largest_gap(heights.table(), expected.heights) < 1e-12);
+    }
+  }
 }

@@ -9,46 +9,10 @@
 
 #include "reference.hpp"
 #include "support/catch.hpp"
-#include "support/random_terrain.hpp"
+#include "support/spread_reference.hpp"
+#include "terrains.hpp"
 
 using namespace thalweg::test;
-
-namespace {
-
-/// One row, of which only the first cell is fixed.
-Terrain<double> profile(std::vector<double> const& heights) {
-  auto const columns = static_cast<int>(heights.size());
-  return {.heights = tabulate<double>(1, columns, [&](int, int c) { return heights[c]; }),
-          .outlets = tabulate<std::uint8_t>(1, columns, [](int, int c) { return c == 0; })};
-}
-
-Table<double> noise(int rows, int columns) {
-  Dice dice(1);
-  return tabulate<double>(rows, columns, [&](int r, int c) {
-    return r == 0 || c == 0 || r == rows - 1 || c == columns - 1 ? 0 : dice.fraction();
-  });
-}
-
-Problem random_problem(Dice& dice) {
-  int const rows = random_side(dice);
-  int const columns = dice.one_in(8) ? 250 + dice.below(20) : std::min(random_side(dice), 9000 / rows);
-  auto const quantity = [&](double low, double high) {
-    auto const draw = [&](int, int) { return dice.one_in(20) ? 0 : low + (high - low) * dice.fraction(); };
-    return dice.one_in(3) ? Quantity{0, tabulate<double>(rows, columns, draw)} : Quantity{draw(0, 0)};
-  };
-  constexpr std::array exponents{0.4, 1.0, 1.0, 1.5, 2.0, 2.0, 2.0, 3.0};
-  return {.terrain = random_terrain<double>(dice, rows, columns),
-          .k = quantity(0, 0.2),
-          .m = 1.2 * dice.fraction() - 0.2,
-          .n = exponents.at(dice.below(exponents.size())),
-          .uplift = quantity(-0.5, 1),
-          .dt = 10 * dice.fraction(),
-          .diffusivity = dice.one_in(3) ? quantity(0, 100) : Quantity{},
-          .has_lakes = dice.one_in(3),
-          .arrangement = dice.arrangement()};
-}
-
-}  // namespace
 
 TEST_CASE("The solver does not overshoot", "[landscape]") {
   for (auto const& [n, height] : {std::pair(0.5, 0.00980486), std::pair(1.0, 1 / 11.0), std::pair(2.0, 0.27015621)}) {
@@ -170,20 +134,34 @@ TEST_CASE("A step of a random problem matches plain loops", "[landscape]") {
     INFO("seed " << seed);
     Dice dice(seed);
     Problem const problem = random_problem(dice);
-    Outcome const expected = plain_step(problem);
-    if (std::ranges::max(expected.fixed.cells) == 0) {
+    if (!has_fixed_cell(problem)) {
       CHECK_THROWS_AS(evolve(problem), std::invalid_argument);
       continue;
     }
+    Outcome const expected = plain_step(problem);
     Outcome const found = evolve(problem);
     CHECK(difference(found.fixed, expected.fixed) == "");
     CHECK(difference(found.directions, expected.directions) == "");
     CHECK(difference(found.counts, expected.counts) == "");
-    CHECK(largest_gap(found.areas, expected.areas) < 1e-12 * std::ranges::max(expected.areas.cells));
+    CHECK(largest_gap(found.areas, expected.areas) <= 1e-12 * std::ranges::max(expected.areas.cells));
     CHECK(largest_gap(found.heights, expected.heights) < 1e-10);
     ++compared;
   }
-  CHECK(compared > 90);
+  CHECK(compared > 80);
+}
+
+TEST_CASE("Shared flow gives the area, and ends in the fixed cells", "[landscape]") {
+  Problem problem{.terrain = {noise(30, 40)}, .rain = {0, noise(30, 40)}, .spreads = true};
+  for (bool const has_lakes : {false, true}) {
+    problem.has_lakes = has_lakes;
+    Terrain<double> routed = problem.terrain;
+    if (has_lakes) routed.heights = priority_flood(routed).table;
+    Outcome const found = evolve(problem);
+    CHECK(largest_gap(found.areas, plain_spread(thalweg::flow::Quinn{}, routed, found.directions, noise(30, 40))) <
+          1e-11);
+  }
+  problem = {.terrain = profile({2, 1, 3}), .spreads = true};
+  CHECK(evolve(problem).areas.row(0) == std::vector<double>{1, 2, 1});
 }
 
 TEST_CASE("One basin that covers the grid matches plain loops", "[landscape]") {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <thalweg/landscape/summary.hpp>
 
 #include "support/flow_reference.hpp"
 
@@ -26,6 +27,9 @@ struct Problem {
   double dt = 1;
   Quantity diffusivity{0};
   bool has_lakes = false;
+  Quantity deposition{0};
+  Quantity rain{1};
+  bool spreads = false;                            ///< by Quinn's rule
   Arrangement arrangement = Arrangement::by_rows;  ///< of every View that the Model is given
 };
 
@@ -35,6 +39,10 @@ struct Outcome {
   Table<std::uint8_t> fixed;
   Table<double> counts;
   Table<double> areas;
+  Table<double> rates{};
+  Table<double> fluxes{};
+  Table<double> thicknesses{};
+  landscape::Summary summary{};
 };
 
 Outcome evolve(Problem const& problem, int steps = 1);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <vector>
 
 #include "problem.hpp"
@@ -27,38 +28,54 @@ inline std::pair<double, double> cell_size(Problem const& problem, int row) {
   return sizes[sizes.size() == 1 ? 0 : row];
 }
 
-/// Backward Euler along each row or each column, by Gaussian elimination.
+/// Backward Euler along each row or each column, by Gaussian elimination. Only a ring fills its matrix.
 inline void plain_diffusion(Problem const& problem, Outcome& state, bool along_rows) {
   auto& h = state.heights;
   int const length = along_rows ? h.columns : h.rows;
   for (int line = 0; line < (along_rows ? h.rows : h.columns); ++line) {
     auto const cell = [&](int i) { return along_rows ? std::pair(line, i) : std::pair(i, line); };
-    auto const weight = [&](int i, int other) -> long double {
-      auto const [r, c] = cell(i);
-      auto const [nr, nc] = cell(other);
-      if (!problem.terrain.is_valid(r, c) || !problem.terrain.is_valid(nr, nc) || state.fixed(r, c) != 0) return 0;
-      auto const [dx, dy] = cell_size(problem, r);
-      auto const [ndx, ndy] = cell_size(problem, nr);
-      double const side_over_distance = along_rows ? dy / dx : (dx + ndx) / (dy + ndy);
-      double const resistance = 0.5 / problem.diffusivity(r, c) + 0.5 / problem.diffusivity(nr, nc);
-      return problem.dt * side_over_distance / resistance / (dx * dy);
-    };
-    std::vector<long double> diagonal(length);
-    std::vector<long double> right(length + 1);
+    std::vector<std::map<int, long double>> matrix(length);
+    std::vector<long double> right(length);
     for (int i = 0; i < length; ++i) {
       auto const [r, c] = cell(i);
-      diagonal[i] = 1 + weight(i, i - 1) + weight(i, i + 1);
+      matrix[i][i] = 1;
       right[i] = std::isnan(h(r, c)) ? 0 : h(r, c);
-      if (i == 0) continue;
-      diagonal[i] -= weight(i, i - 1) / diagonal[i - 1] * weight(i - 1, i);
-      right[i] += weight(i, i - 1) / diagonal[i - 1] * right[i - 1];
+      for (int const other : {i - 1, i + 1}) {
+        auto const found = problem.terrain.heights.find(cell(other).first, cell(other).second);
+        if (!found || std::isnan(h(r, c) + h(found->first, found->second)) || state.fixed(r, c) != 0) continue;
+        auto const [nr, nc] = *found;
+        auto const [dx, dy] = cell_size(problem, r);
+        auto const [ndx, ndy] = cell_size(problem, nr);
+        double const side_over_distance = along_rows ? dy / dx : (dx + ndx) / (dy + ndy);
+        double const resistance = 0.5 / problem.diffusivity(r, c) + 0.5 / problem.diffusivity(nr, nc);
+        double const weight = problem.dt * side_over_distance / resistance / (dx * dy);
+        matrix[i][i] += weight;
+        matrix[i][along_rows ? nc : nr] -= weight;
+      }
+    }
+    for (int i = 0; i < length; ++i) {
+      while (matrix[i].begin()->first < i) {
+        auto const [above, weight] = *matrix[i].begin();
+        for (auto const& [j, term] : matrix[above]) matrix[i][j] -= weight / matrix[above][above] * term;
+        right[i] -= weight / matrix[above][above] * right[above];
+        matrix[i].erase(above);
+      }
     }
     for (int i = length - 1; i >= 0; --i) {
-      auto const [r, c] = cell(i);
-      right[i] = (right[i] + weight(i, i + 1) * right[i + 1]) / diagonal[i];
-      if (!std::isnan(h(r, c))) h(r, c) = static_cast<double>(right[i]);
+      for (auto const& [j, term] : matrix[i]) right[i] -= j > i ? term * right[j] : 0;
+      right[i] /= matrix[i][i];
+      if (auto const [r, c] = cell(i); !std::isnan(h(r, c))) h(r, c) = static_cast<double>(right[i]);
     }
   }
+}
+
+/// k dt A^m / distance^n, for a cell that has a receiver.
+inline double plain_factor(Problem const& problem, Outcome const& state, int r, int c) {
+  auto const [dx, dy] = cell_size(problem, r);
+  double const distance =
+      std::hypot(eastward.at(state.directions(r, c)) * dx, southward.at(state.directions(r, c)) * dy);
+  if (state.areas(r, c) == 0) return 0;
+  return problem.k(r, c) * problem.dt * std::pow(state.areas(r, c), problem.m) / std::pow(distance, problem.n);
 }
 
 inline Outcome plain_step(Problem const& problem) {
@@ -74,7 +91,9 @@ inline Outcome plain_step(Problem const& problem) {
   state.fixed.each([&](int r, int c) {
     if (state.fixed(r, c) != 0) state.directions(r, c) = -1;
   });
-  auto const cell_area = [&](int r, int) { return cell_size(problem, r).first * cell_size(problem, r).second; };
+  auto const cell_area = [&](int r, int c) {
+    return problem.rain(r, c) * cell_size(problem, r).first * cell_size(problem, r).second;
+  };
   state.counts = plain_accumulate(state.directions);
   state.areas = plain_accumulate(state.directions, tabulate<double>(rows, columns, cell_area));
 
@@ -91,10 +110,7 @@ inline Outcome plain_step(Problem const& problem) {
     auto const next = receiver_of(state.directions, r, c);
     if (!next) continue;
     double const base = (problem.has_lakes ? water : h)(next->first, next->second);
-    auto const [dx, dy] = cell_size(problem, r);
-    double const distance = std::hypot((next->second - c) * dx, (next->first - r) * dy);
-    double const factor =
-        problem.k(r, c) * problem.dt * std::pow(state.areas(r, c), problem.m) / std::pow(distance, problem.n);
+    double const factor = plain_factor(problem, state, r, c);
     bool const is_submerged = surface.heights(r, c) > terrain.heights(r, c);
     if (h(r, c) > base && !is_submerged) h(r, c) = base + bisect(h(r, c) - base, factor, problem.n, 48);
     water(r, c) = std::max(h(r, c), base);

@@ -136,6 +136,16 @@ def test_a_model_lives_on_the_gpu(gpu):
         assert_array_equal(gpu.down(model.accumulation), on_host.accumulation)
 
 
+def test_an_experiment_runs_on_the_gpu_and_goes_on_from_a_file(gpu, tmp_path):
+    model = Model.random(*SHAPE, like=gpu.up(HEIGHTS), n=1, deposition=1)
+    on_host = Model.random(*SHAPE, n=1, deposition=1)
+    found, expected = (each.experiment(1, frames=1).frames[0] for each in (model, on_host))
+    assert_allclose(found.heights, expected.heights, atol=1e-9)
+    model.save(tmp_path / "model.npz")
+    loaded = Model.load(tmp_path / "model.npz", like=gpu.up(HEIGHTS))
+    assert_array_equal(gpu.down(loaded.sediment_thickness), found.sediment_thickness)
+
+
 def test_nothing_is_moved_between_devices(gpu):
     directions = thalweg.receivers(HEIGHTS)
     with pytest.raises(TypeError, match="weights is not on GPU"):

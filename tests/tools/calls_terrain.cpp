@@ -152,16 +152,26 @@ void Calls::add_landscape() {
                               .depressions = landscape::route_through,
                               .row_cell_sizes = std::vector<flow::CellSize>(rows, {2, 3})};
 
-  for (Options const& options : {Options{}, every_process}) {
+  Options const depositing{.n = 1.5,
+                           .dt = 2,
+                           .diffusivity = 0.1,
+                           .deposition = 1,
+                           .rain = random_grid<double>(rows, columns, 2),
+                           .spread = flow::Quinn{},
+                           .wrap = Wrap::east_west};
+
+  for (auto const& choice :
+       {std::pair(Options{}, ""), {every_process, ", with every process"}, {depositing, ", with deposition"}}) {
+    Options const& options = choice.first;
     auto const add = [&](std::string const& name, Memory memory, auto const& call) {
-      all.push_back(
-          {"landscape::Model" + name + (options.dt < 1 ? ", with every process" : ""), [=](Kept&) { call(); }, memory});
+      all.push_back({"landscape::Model" + name + choice.second, [=](Kept&) { call(); }, memory});
     };
     auto const model = std::make_shared<Model>(exec, heights, options);
     add(", from heights", Memory::own, [=, this] { Model(exec, heights, options); });
     add(", from a seed", Memory::own, [=, this] { Model(exec, rows, columns, 1, options); });
     add("::step", Memory::kept, [=] { model->step(); });
     add("::run", Memory::kept, [=] { model->run(1); });
+    if (options.dt == 2) add("::summary", Memory::kept, [=] { static_cast<void>(model->summary()); });
     add("'s stages and fields", Memory::kept, [=, this, out = grid<double>(rows, columns)] {
       model->find_receivers();
       model->accumulate();

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "../../bits/scalar.hpp"
 #include "../../flow/detail/terrain.hpp"
 #include "../../raster/detail/search.hpp"
 
@@ -31,6 +32,40 @@ Field<T, Exec> make_field(Exec const& exec, char const* label, std::size_t rows,
 KOKKOS_FORCEINLINE_FUNCTION constexpr CellIndex neighbour_offset(int direction, int columns) {
   return static_cast<CellIndex>(Frame{}.offset(direction, columns));
 }
+
+/// Steps from cell to cell, round the edges that wrap.
+struct Neighbours {
+  GridShape shape;
+
+  KOKKOS_FORCEINLINE_FUNCTION LocalCell place(CellIndex cell) const {
+    auto const columns = static_cast<CellIndex>(shape.columns);
+    return {static_cast<int>(cell / columns), static_cast<int>(cell % columns)};
+  }
+
+  /// Whether `neighbour_offset` leads to each neighbour that the cell has.
+  KOKKOS_FORCEINLINE_FUNCTION bool is_plain(CellIndex cell) const {
+    if (shape.wrap == Wrap::none) return true;
+    auto const [row, column] = place(cell);
+    return row > 0 && row < shape.rows - 1 && column > 0 && column < shape.columns - 1;
+  }
+
+  /// For a neighbour that exists.
+  KOKKOS_FORCEINLINE_FUNCTION CellIndex of(CellIndex cell, int direction) const {
+    return shape.wrap == Wrap::none ? cell + neighbour_offset(direction, shape.columns) : round_edges(cell, direction);
+  }
+
+  /// The cell itself if the direction is none.
+  KOKKOS_FORCEINLINE_FUNCTION CellIndex along(CellIndex cell, int direction) const {
+    return direction < 0 ? cell : of(cell, direction & 7);
+  }
+
+ private:
+  KOKKOS_FUNCTION CellIndex round_edges(CellIndex cell, int direction) const {
+    auto const [row, column] = place(cell);
+    return static_cast<CellIndex>(wide(wrapped(row + row_step(direction), shape.rows)) * shape.columns +
+                                  wrapped(column + column_step(direction), shape.columns));
+  }
+};
 
 /// A Parameter as kernels see it.
 template <class Real>

@@ -59,6 +59,14 @@ void require_within(Exec const& exec, char const* name, CellValues<Real> const& 
   }
 }
 
+/// A host code may change these two between steps.
+template <class Real, class Exec>
+void require_rain_and_deposition(Exec const& exec, Field<Real, Exec> const& heights,
+                                 Options<Real, Exec> const& options) {
+  require_within(exec, "deposition", OptionAccess::values(options.deposition), Range<Real>{false}, heights);
+  require_within(exec, "rain", OptionAccess::values(options.rain), Range<Real>{false}, heights);
+}
+
 /// Refuses options and heights with which no step can be taken. Returns the options that concern the grid.
 template <class Real, class Exec>
 flow::Options<Exec> checked_grid_options(Exec const& exec, Field<Real, Exec> const& heights,
@@ -77,12 +85,14 @@ flow::Options<Exec> checked_grid_options(Exec const& exec, Field<Real, Exec> con
   require_within(exec, "uplift", uplift, finite, heights);
   require_within(exec, "uplift times dt", uplift, {true, static_cast<Real>(options.dt)}, heights);
   require_within(exec, "diffusivity", OptionAccess::values(options.diffusivity), not_negative, heights);
+  require_rain_and_deposition(exec, heights, options);
 
   if (options.fixed) require_shape_of("fixed", MaskAccess::marks(options.fixed), heights);
   flow::Options<Exec> grid{.cell_size = options.cell_size,
                            .row_cell_sizes = OptionAccess::sizes(options.row_cell_sizes),
                            .nodata_is_wall = options.nodata_is_wall,
-                           .outlets = options.fixed};
+                           .outlets = options.fixed,
+                           .wrap = options.wrap};
   flow::detail::require_valid_options<Exec>(model_call, "heights", heights, grid);
   return grid;
 }

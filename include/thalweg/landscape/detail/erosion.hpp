@@ -9,34 +9,60 @@
 
 namespace thalweg::landscape::detail {
 
+/// What `erode` may do on its way, to save a pass over the heights.
+template <class Real>
+struct Errands {
+  Real fall = 0;  ///< minus an even uplift that is still due
+  std::uint8_t const* fixed = nullptr;
+  double* rates = nullptr;  ///< may be null
+  double per_time = 0;
+};
+
 /// Erodes cells whose receivers are done.
 template <class Real, class Law>
 struct ErodeCell {
+  /// A cell that is not to be eroded is its own base.
+  struct Terms {
+    Real height;
+    Real level;  ///< of the receiver
+    Real factor;
+
+    KOKKOS_FORCEINLINE_FUNCTION Real base() const { return factor > 0 ? lesser(height, level) : height; }
+  };
+
   Law law;
   Real const* factors;
   Real* heights;
   /// What each cell's donors erode towards: the heights themselves, or with lakes the surface of the water.
   Real* levels;
+  Errands<Real> errands;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(CellIndex cell, CellIndex receiver) const {
-    auto const [height, base, factor] = fetch(cell, receiver);
-    store(cell, receiver, height, base + law(height - base, factor));
+  KOKKOS_FORCEINLINE_FUNCTION Terms fetch(CellIndex cell, CellIndex receiver) const {
+    // Taking +0 away changes no bit, not even of -0.
+    Real const fall = errands.fall == 0 || (receiver == cell && errands.fixed[cell] != 0) ? 0 : errands.fall;
+    return {heights[cell] - fall, levels[receiver], factors[cell]};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(CellIndex cell, CellIndex receiver, Terms const& terms) const {
+    store(cell, receiver, terms.height, terms.base() + law(terms.height - terms.base(), terms.factor));
   }
 
   /// The same with a BatchLaw, in three loops, of which the one with the arithmetic vectorises.
   void operator()(CellIndex const* cells, CellIndex const* receivers, int count) const {
+    Real before[most_at_once];
     Real bases[most_at_once];
     Real drops[most_at_once];
-    Real terms[most_at_once];
+    Real results[most_at_once];
     THALWEG_DETAIL_ROLLED
     for (int i = 0; i < count; ++i) {
-      auto const [height, base, factor] = fetch(cells[i], receivers[i]);
-      bases[i] = base;
-      drops[i] = height - base;
-      terms[i] = factor;
+      Terms const terms = fetch(cells[i], receivers[i]);
+      before[i] = terms.height;
+      bases[i] = terms.base();
+      drops[i] = terms.height - bases[i];
+      results[i] = terms.factor;
     }
-    law(drops, terms, count);
-    for (int i = 0; i < count; ++i) store(cells[i], receivers[i], heights[cells[i]], bases[i] + terms[i]);
+    law(drops, results, count);
+    for (int i = 0; i < count; ++i) store(cells[i], receivers[i], before[i], bases[i] + results[i]);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void expect(CellIndex cell) const {
@@ -45,25 +71,12 @@ struct ErodeCell {
   }
 
  private:
-  /// A cell that is not to be eroded is its own base.
-  struct Equation {
-    Real height;
-    Real base;
-    Real factor;
-  };
-
-  KOKKOS_FORCEINLINE_FUNCTION Equation fetch(CellIndex cell, CellIndex receiver) const {
-    Real const height = heights[cell];
-    Real const factor = factors[cell];
-    Real const lower = lesser(height, levels[receiver]);
-    return {height, factor > 0 ? lower : height, factor};
-  }
-
   /// Rounding must not raise a cell, and where there is no drop the solution may be NaN.
   KOKKOS_FORCEINLINE_FUNCTION void store(CellIndex cell, CellIndex receiver, Real before, Real solution) const {
     Real const height = lesser(before, solution);
     heights[cell] = height;
     if (levels != heights) levels[cell] = receiver == cell ? height : greater(height, levels[receiver]);
+    if (errands.rates != nullptr) errands.rates[cell] = (double{before} - height) * errands.per_time;
   }
 };
 
@@ -79,13 +92,14 @@ class Erosion {
   }
 
   void apply(Exec const& exec, Network<Real, Exec> const& network, Field<Real, Exec> const& heights,
-             Workspace<Exec>& workspace) const {
+             Errands<Real> const& errands, Workspace<Exec>& workspace) const {
     auto const scratch = carve(exec, workspace, [&](Arena& arena) { return take_scratch(exec, arena, network); });
     factors_.find(exec, network, scratch.factors);
+    scratch.walk.find_donors(exec);
     Real* const levels = (network.water_levels.size() > 0 ? network.water_levels : heights).data();
     auto const erode = [&]<class Law>(Law law) {
       scratch.walk.run(exec, "thalweg::landscape::erode",
-                       ErodeCell<Real, Law>{law, scratch.factors, heights.data(), levels});
+                       ErodeCell<Real, Law>{law, scratch.factors, heights.data(), levels, errands});
     };
     if constexpr (runs_on_host<Exec>) {
       erode(BatchLaw{n_});
@@ -93,6 +107,8 @@ class Erosion {
       with_law<Real>(n_, erode);
     }
   }
+
+  [[nodiscard]] FactorRule<Real> factors(Network<Real, Exec> const& network) const { return factors_.rule(network); }
 
  private:
   using Walk = UpstreamWalk<natural_mode<Exec>>;
@@ -103,7 +119,8 @@ class Erosion {
   };
 
   static Scratch take_scratch(Exec const& exec, Arena& arena, Network<Real, Exec> const& network) {
-    return {arena.take<Real>(network.directions.size()), Walk::take(exec, arena, input_grid_of(network.directions))};
+    return {arena.take<Real>(network.directions.size()),
+            Walk::take(exec, arena, input_grid_of(network.directions, network.grid.wrap))};
   }
 
   ErosionFactors<Real, Exec> factors_;

@@ -31,6 +31,23 @@ struct FindDonors {
   }
 };
 
+/// Puts that right for the outermost cells, where edges wrap.
+struct FindDonorsOnRim {
+  Grid<std::int8_t const> directions;
+  std::uint8_t* donors;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t number) const {
+    Rim const rim{directions.rows, directions.columns};
+    Around<false> const cell{rim.own_cell(number)};
+    if (rim.own_number(cell) != number) return;
+    unsigned found = 0;
+    for (int k = 0; k < 8; ++k) {
+      if (cell(directions, row_step(k), column_step(k), flow::no_data) == (k + 4) % 8) found |= 1U << k;
+    }
+    donors[cell.row * directions.row_stride + cell.column] = static_cast<std::uint8_t>(found);
+  }
+};
+
 /// For each set of donors, their offsets packed to the front, so that a CPU queues them without a branch.
 struct DonorOffsets {
   static constexpr int sets = 256;
@@ -61,27 +78,42 @@ struct UpstreamWalk {
   template <class Exec>
   static UpstreamWalk take(Exec const& exec, Arena& arena, Grid<std::int8_t const> const& directions) {
     struct AnyVisit {};
-    return {{directions, arena.take<std::uint8_t>(directions.cells()), arena.take<CellIndex>(8 * DonorOffsets::sets),
-             arena.take<CellIndex>(directions.cells()), arena.take<CellIndex>(1)},
+    return {{directions,
+             {directions.shape()},
+             arena.take<std::uint8_t>(directions.cells()),
+             arena.take<CellIndex>(8 * DonorOffsets::sets),
+             arena.take<CellIndex>(directions.cells()),
+             arena.take<CellIndex>(1)},
             Slabs::take<FirstJob<AnyVisit>, LaterJob<AnyVisit>>(exec, arena, ceil_div(directions.cells(), 1024))};
   }
 
-  /// Visits each cell that is not nodata once, after its receiver. Teams call `visit(cell, receiver)`, and single
-  /// threads `visit(cells, receivers, count)`; a cell without a receiver is given as its own. `visit.expect(cell)`
-  /// hints that a cell's turn may come soon. Returns the number of rounds.
+  template <class Exec>
+  void find_donors(Exec const& exec) const {
+    constexpr char const* label = "thalweg::landscape::find_donors";
+    auto const& directions = first_round.directions;
+    map_cells(exec, label,
+              Grid<std::uint8_t>{first_round.donors, directions.columns, 1, directions.rows, directions.columns},
+              FindDonors{directions.data, directions.columns});
+    if (directions.wrap != Wrap::none) {
+      launch(exec, label, Rim{directions.rows, directions.columns}.own_count(),
+             FindDonorsOnRim{directions, first_round.donors});
+    }
+    if constexpr (M == Mode::solo) {
+      launch(exec, label, DonorOffsets::sets, DonorOffsets{first_round.donor_offsets, directions.columns});
+    }
+  }
+
+  /// Needs the donors. Calls `visit(cell, receiver)` once for each cell that is not nodata, after its receiver; a cell
+  /// without one is given as its own. `visit.expect(cell)` hints that a cell's turn comes soon. A Visit may instead
+  /// take
+  /// `(cell, receiver, visit.fetch(cell, receiver))`, and from single threads `(cells, receivers, count)`.
+  /// Returns the number of rounds.
   template <class Exec, class Visit>
   int run(Exec const& exec, char const* label, Visit const& visit) const {
     using First = FirstJob<Visit>;
     using Later = LaterJob<Visit>;
     Round round = first_round;
     auto const& directions = round.directions;
-    map_cells(exec, "thalweg::landscape::find_donors",
-              Grid<std::uint8_t>{round.donors, directions.columns, 1, directions.rows, directions.columns},
-              FindDonors{directions.data, directions.columns});
-    if constexpr (M == Mode::solo) {
-      launch(exec, "thalweg::landscape::donor_offsets", DonorOffsets::sets,
-             DonorOffsets{round.donor_offsets, directions.columns});
-    }
     assign(exec, round.deferred_count, 1, CellIndex{0});
     typename First::Tiles const tiling{directions.rows, directions.columns};
     launch_crews<M>(exec, label, tiling.tiles(), slabs, First{round, visit});

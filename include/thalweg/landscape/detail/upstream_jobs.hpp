@@ -20,6 +20,7 @@ inline constexpr int most_at_once = 64;
 /// What the jobs of a round share.
 struct Round {
   Grid<std::int8_t const> directions;
+  Neighbours neighbours;
   std::uint8_t* donors;
   CellIndex* donor_offsets;
   CellIndex* deferred;  ///< of all rounds in turn; a cell is deferred once at most
@@ -84,14 +85,27 @@ struct SoloWalk {
       CellIndex receivers[most_at_once];
       for (int i = 0; i < count; ++i) {
         CellIndex const cell = queue[head + i];
-        receivers[i] = cell + steps[round.directions.data[cell] + 1];
-        tail += queue_donors(cell, queue + tail);
+        if (round.neighbours.is_plain(cell)) {
+          receivers[i] = cell + steps[round.directions.data[cell] + 1];
+          tail += queue_donors(cell, queue + tail);
+        } else {
+          receivers[i] = round.neighbours.along(cell, round.directions.data[cell]);
+          for (unsigned rest = round.donors[cell]; rest != 0; rest &= rest - 1)
+            queue[tail++] = round.neighbours.of(cell, bits::trailz(rest));
+        }
       }
       for (std::int64_t i = head + count; i < lesser(tail, head + 2 * count); ++i) {
         round.expect(queue[i]);
         visit.expect(queue[i]);
       }
-      visit(queue + head, receivers, count);
+      if constexpr (requires { visit(queue, receivers, count); }) {
+        visit(queue + head, receivers, count);
+      } else if constexpr (requires { visit.fetch(*queue, *receivers); }) {
+        for (int i = 0; i < count; ++i)
+          visit(queue[head + i], receivers[i], visit.fetch(queue[head + i], receivers[i]));
+      } else {
+        for (int i = 0; i < count; ++i) visit(queue[head + i], receivers[i]);
+      }
       head += count;
     }
     if (head < tail) std::copy(queue + head, queue + tail, round.deferred + round.defer(static_cast<int>(tail - head)));
@@ -128,12 +142,17 @@ struct TeamWalk {
   static constexpr int threads = Threads;
   static constexpr int least_seeds = 32;
   static constexpr int most_seeds = threads;
-  static constexpr int budget = 160;  // visits a thread
-  static constexpr int cells_ahead = 3;
-  static constexpr int capacity = 1536;  // few fronts are wider; what does not fit is deferred
+  static constexpr int budget = 160;     // visits a thread
+  static constexpr int capacity = 1280;  // few fronts are wider; what does not fit is deferred
+
+  /// With each cell's direction, so that all its loads can start at once.
+  struct Front {
+    CellIndex cells[capacity];
+    std::int8_t directions[capacity];
+  };
 
   struct Local {
-    CellIndex fronts[2][capacity];
+    Front fronts[2];
     int counts[3];
     CellIndex room;
   };
@@ -144,30 +163,35 @@ struct TeamWalk {
   template <class Crew>
   KOKKOS_FUNCTION void operator()(Crew const& crew, Local& local, std::int64_t job) const {
     start(crew, local, job);
-    for (int level = 0, spent = 0;; ++level) {
+    for (int level = 0, spent = 0, turn = 0;; ++level) {
       crew.sync();
-      int const count = lesser(local.counts[level % 3], int{capacity});
-      CellIndex const* const front = local.fronts[level % 2];
+      int const count = lesser(local.counts[turn], int{capacity});
+      Front const& front = local.fronts[level & 1];
       if (count == 0) return;
       if (spent >= budget) {
         if (crew.rank() == 0) local.room = round.defer(count);
         crew.sync();
-        crew.each(count, [&](int i) { round.deferred[local.room + i] = front[i]; });
+        crew.each(count, [&](int i) { round.deferred[local.room + static_cast<CellIndex>(i)] = front.cells[i]; });
         return;
       }
       spent += ceil_div(count, int{threads});
-      if (crew.rank() == 0) local.counts[(level + 2) % 3] = 0;
+      turn = turn == 2 ? 0 : turn + 1;
+      if (crew.rank() == 0) local.counts[turn == 2 ? 0 : turn + 1] = 0;
       crew.each(count, [&](int i) {
-        CellIndex const cell = front[i];
+        CellIndex const cell = front.cells[i];
+        CellIndex const receiver = round.neighbours.along(cell, front.directions[i]);
         unsigned const donors = round.donors[cell];
-        CellIndex const step = round.step(round.directions.data[cell]);
-        visit(cell, cell + step);
-        // Along long rivers a level costs the latency of memory, so guess that they keep their course.
-        if (CellIndex const guess = cell - cells_ahead * step; round.end != 0 && guess < round.directions.cells()) {
-          round.expect(guess);
-          visit.expect(guess);
+        if constexpr (requires { visit.fetch(cell, receiver); }) {
+          auto const fetched = visit.fetch(cell, receiver);
+          queue_donors(cell, donors, local.fronts[~level & 1], local.counts + turn);
+          visit(cell, receiver, fetched);
+        } else {
+          queue_donors(cell, donors, local.fronts[~level & 1], local.counts + turn);
+          visit(cell, receiver);
         }
-        queue_donors(cell, donors, local.fronts[(level + 1) % 2], local.counts + (level + 1) % 3);
+        // Along long rivers a level costs the latency of memory, so guess that they keep their course.
+        if (CellIndex const guess = cell + 6 * (cell - receiver); round.end != 0 && guess < round.directions.cells())
+          expect(guess);
       });
     }
   }
@@ -175,37 +199,46 @@ struct TeamWalk {
  private:
   template <class Crew>
   KOKKOS_FUNCTION void start(Crew const& crew, Local& local, std::int64_t job) const {
-    int const seeds = round.end == 0 ? 0 : round.take_seeds(crew, job, local.fronts[0]);
+    Front& front = local.fronts[0];
+    int const seeds = round.end == 0 ? 0 : round.take_seeds(crew, job, front.cells);
+    crew.each(seeds, [&](int i) { front.directions[i] = round.directions.data[front.cells[i]]; });
     crew.each(3, [&](int i) { local.counts[i] = i == 0 ? seeds : 0; });
     if (round.end != 0) return;
     crew.sync();
     Tile const tile = Tiles{round.directions.rows, round.directions.columns}.tile(job);
-    crew.template each_cell<Tiles::tile_columns>(tile.rows, [&](int r, int c) {
-      CellIndex const cell = round.cell_at(tile.top + r, tile.left + c);
-      if (c < tile.columns && round.directions.data[cell] == flow::no_flow) {
-        put(cell, local.fronts[0], Atomics::add(local.counts, 1));
-      }
-    });
+    each_in_window<Tiles::tile_columns>(
+        crew, round.directions, tile.top, tile.left, tile.rows, [&](int r, int c, std::int8_t direction) {
+          if (direction == flow::no_flow)
+            put(round.cell_at(tile.top + r, tile.left + c), direction, front, Atomics::add(local.counts, 1));
+        });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void queue_donors(CellIndex cell, unsigned donors, CellIndex* front, int* count) const {
+  KOKKOS_FORCEINLINE_FUNCTION void expect(CellIndex cell) const {
+    prefetch(round.donors + cell);
+    visit.expect(cell);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void queue_donors(CellIndex cell, unsigned donors, Front& front, int* count) const {
     if (donors == 0) return;
-    int const columns = round.directions.columns;
     int place = Atomics::add(count, bits::popcnt(donors));
-    if (place + 8 <= capacity) {  // eight stores under a predicate take far less time than a loop
-      unroll<8>([&](auto k) {
-        if ((donors >> k & 1U) != 0) front[place] = cell + neighbour_offset(k, columns);
+    if (place + 8 <= capacity && round.neighbours.is_plain(cell)) {
+      unroll<8>([&](auto k) {  // eight stores under a predicate take far less time than a loop
+        if ((donors >> k & 1U) != 0) {
+          front.cells[place] = cell + neighbour_offset(k, round.directions.columns);
+          front.directions[place] = k ^ 4;
+        }
         place += static_cast<int>(donors >> k & 1U);
       });
     } else {
       for (; donors != 0; donors &= donors - 1)
-        put(cell + neighbour_offset(bits::trailz(donors), columns), front, place++);
+        put(round.neighbours.of(cell, bits::trailz(donors)), bits::trailz(donors) ^ 4, front, place++);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void put(CellIndex cell, CellIndex* front, int place) const {
+  KOKKOS_FORCEINLINE_FUNCTION void put(CellIndex cell, int direction, Front& front, int place) const {
     if (place < capacity) {
-      front[place] = cell;
+      front.cells[place] = cell;
+      front.directions[place] = static_cast<std::int8_t>(direction);
     } else {
       round.deferred[round.defer(1)] = cell;
     }

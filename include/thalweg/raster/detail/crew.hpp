@@ -124,21 +124,18 @@ KOKKOS_FORCEINLINE_FUNCTION void point_at_roots(Crew const& crew, Id* parent, in
       for (int i = 0; i < listed; ++i) jump(unsettled[i]);
     }
   } else {
-    Id ancestors[Crew::share(MaxCount)];
-    auto const each_mine = [&](auto const& body) {
-      for (int k = 0; k < Crew::share(MaxCount); ++k) {  // a GPU's few trips unroll, into registers
-        int const i = crew.rank() + k * crew.size();
-        if (i < count) body(parent[i], ancestors[k]);
-      }
-    };
+    // Any ancestor will do as a parent, so no thread waits for another.
+    constexpr int jumps_a_sweep = 4;
     for (bool pending = true; pending; pending = crew.any(pending)) {
       pending = false;
-      each_mine([&](Id own, Id& ancestor) {
-        ancestor = parent[parent[own]];
+      crew.each(count, [&](int i) {
+        Id ancestor = parent[i];
+        if (is_root(ancestor)) return;
+        THALWEG_UNROLL_FULL
+        for (int jump = 0; jump < jumps_a_sweep; ++jump) ancestor = Atomics::peek(parent + ancestor);
+        Atomics::post(parent + i, ancestor);
         pending |= !is_root(ancestor);
       });
-      crew.sync();
-      each_mine([](Id& own, Id ancestor) { own = ancestor; });
     }
   }
 }

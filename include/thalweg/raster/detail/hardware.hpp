@@ -19,6 +19,20 @@ namespace thalweg::detail {
 KOKKOS_FORCEINLINE_FUNCTION float fused(float a, float b, float c) { return fmaf(a, b, c); }
 KOKKOS_FORCEINLINE_FUNCTION double fused(double a, double b, double c) { return fma(a, b, c); }
 
+/// 1 / x to a unit in the last place, for an x far from 0 and infinity. A GPU's own division tests for those.
+template <class Real>
+KOKKOS_FORCEINLINE_FUNCTION Real reciprocal(Real x) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Real, double>) {
+    double guess = 0;  // right to 20 bits
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+    double const error = fma(-x, guess, 1.0);
+    return fma(guess, fma(error, error, error), guess);
+  }
+#endif
+  return 1 / x;
+}
+
 /// Eight aligned bytes as one word, the first lowest.
 KOKKOS_FORCEINLINE_FUNCTION std::uint64_t load_eight(std::uint8_t const* bytes) {
   static_assert(std::endian::native == std::endian::little);
@@ -55,13 +69,34 @@ struct Atomics {
   /// Like `add`. It also hands what a thread has written to the threads that add to this sum later.
   template <Among Threads>
   KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t add_and_hand_over(std::uint32_t* sum, std::uint32_t term) {
-#ifdef THALWEG_DETAIL_ON_DEVICE
-    Threads == Among::team ? __threadfence_block() : __threadfence();
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+    std::uint32_t old = 0;
+    if constexpr (Threads == Among::team) {
+      asm volatile("atom.acq_rel.cta.add.u32 %0, [%1], %2;" : "=r"(old) : "l"(sum), "r"(term) : "memory");
+    } else {
+      asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], %2;" : "=r"(old) : "l"(sum), "r"(term) : "memory");
+    }
+    return old;
+#elif defined(THALWEG_DETAIL_ON_DEVICE)
+    __threadfence();
     std::uint32_t const old = atomicAdd(sum, term);
-    Threads == Among::team ? __threadfence_block() : __threadfence();
+    __threadfence();
     return old;
 #else
     return std::atomic_ref(*sum).fetch_add(term, std::memory_order_acq_rel);
+#endif
+  }
+
+  /// Reads such a sum, and takes over what has been handed over with it.
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t take_over(std::uint32_t* sum) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+    std::uint32_t value = 0;
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(sum) : "memory");
+    return value;
+#elif defined(THALWEG_DETAIL_ON_DEVICE)
+    return add_and_hand_over<Among::all>(sum, 0);
+#else
+    return std::atomic_ref(*sum).load(std::memory_order_acquire);
 #endif
   }
 

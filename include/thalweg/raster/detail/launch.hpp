@@ -95,8 +95,8 @@ void launch_crews(Exec const& exec, char const* label, std::int64_t items, Slabs
            SoloWorker<Kernel>{kernel, slabs, items, batch, next_item});
   } else {
     constexpr int threads =
-        runs_on_host<Exec> ? 3 : Kernel::threads;         // few host threads, so that a test's barriers are quick
-    constexpr int teams = Kernel::threads > 64 ? 4 : 16;  // small teams mostly wait at barriers, so many take turns
+        runs_on_host<Exec> ? 3 : Kernel::threads;  // few host threads, so that a test's barriers are quick
+    constexpr int teams = 1024 / Kernel::threads;
     launch_teams<threads, teams, sizeof(typename Kernel::Local), declares_local>(exec, label, static_cast<int>(items),
                                                                                  TeamWorker<Kernel, threads>{kernel});
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "../../../raster/detail/grid.hpp"
 #include "../../../raster/detail/hardware.hpp"
@@ -48,20 +49,23 @@ struct Merger {
   /// Only the groups for which `moves(root)` holds choose a pass.
   template <class Updates, class Moves>
   KOKKOS_FORCEINLINE_FUNCTION int offer_levels(Pass<Id, Level>* passes, int count, Moves const& moves) const {
+    auto const offer = [&](Pass<Id, Level> const& pass) {
+      if (moves(pass.a)) Updates::lower(lowest + pass.a, pass.level);
+      if (moves(pass.b)) Updates::lower(lowest + pass.b, pass.level);
+    };
+    // In global memory, a load would wait for the atomics before it.
+    constexpr bool loads_first = std::is_same_v<Updates, Atomics>;
     int kept = 0;
     for (int i = 0; i < count; ++i) {
       Pass<Id, Level> const pass{root[passes[i].a], root[passes[i].b], passes[i].level};
-      passes[kept] = pass;
-      kept += pass.a != pass.b;
+      if constexpr (loads_first) {
+        passes[kept] = pass;
+        kept += pass.a != pass.b;
+      } else if (pass.a != pass.b) {
+        offer(passes[kept++] = pass);
+      }
     }
-    for (int i = 0; i < kept; ++i) {
-      Pass<Id, Level> const pass = passes[i];
-      unroll<2>([&](int end) {
-        Id const group = end == 0 ? pass.a : pass.b;
-        // A large group has a great many passes, which would queue for its atomic.
-        if (may_lower(lowest + group, pass.level) && moves(group)) Updates::lower(lowest + group, pass.level);
-      });
-    }
+    for (int i = 0; loads_first && i < kept; ++i) offer(Pass<Id, Level>(passes[i]));
     return kept;
   }
 
@@ -96,12 +100,6 @@ struct Merger {
       Atomics::post(root + basin, ancestor = next);
     }
     return false;
-  }
-
- private:
-  KOKKOS_FORCEINLINE_FUNCTION static bool may_lower(Level const* least, Level level) {
-    if constexpr (sizeof(Level) <= 8) return level < Atomics::peek(least);
-    return true;
   }
 };
 
