@@ -108,8 +108,8 @@ class Evolving {
     report_.say("Last step", volume_text(latest_.eroded), " eroded, ", volume_text(latest_.deposited),
                 " deposited and ", volume_text(latest_.exported), " exported per unit of time");
     if (flags_.steady && !is_steady_) {
-      report_.warn("there is no steady state yet: a height still changes at ", rounded(latest_.imbalance),
-                   " of the fastest uplift; go on with --from ", outputs_.destination("heights.tif"));
+      report_.warn("there is no steady state yet: the heights still change at ", rounded(latest_.imbalance),
+                   " of the uplift; go on with --from ", outputs_.destination("heights.tif"));
     }
     report_.record("steps", steps);
     report_.record("last_step", clock_.steps);

@@ -15,7 +15,7 @@ class Summary(NamedTuple):
 
     eroded, deposited, exported  Volumes per unit of time. The first is the sum of the other two, to rounding.
     sediment                     The volume that lies on the land now.
-    imbalance                    The fastest that any height changed, over the fastest uplift: 0 at a steady state.
+    imbalance                    The mean speed at which the heights changed, over that of the uplift: 0 when steady.
     """
 
     lowest: float

@@ -241,8 +241,8 @@ class Model:
     def experiment(self, steps: int, *, frames: int | None = None, steady: float | None = None) -> Experiment:
         """Takes the steps, and records each. The model must keep a budget.
 
-        A frame is kept at each step that is a multiple of `frames`, and at the end. The run stops early once no height
-        changes faster than the share `steady` of the fastest uplift.
+        A frame is kept at each step that is a multiple of `frames`, and at the end. The run stops early once the
+        summary's imbalance is at most `steady`.
         """
         self._require_budget("experiment")
         if (frames is not None and index(frames) < 1) or (steady is not None and not steady >= 0):

@@ -100,7 +100,7 @@ def test_frames_change_nothing_and_their_numbers_go_on(tmp_path: Path) -> None:
     framed = evolve(tmp_path / "a", "--size", 20, "--steps", 5, "--frames", 2)
     assert np.array_equal(framed, evolve(tmp_path / "plain", "--size", 20, "--steps", 5))
     evolve(tmp_path / "b", "--from", tmp_path / "a/heights.tif", "--steps", 1, "--frames", 2)
-    frames = sorted(str(path.relative_to(tmp_path)) for path in tmp_path.glob("*/frame*"))
+    frames = sorted(str(path.relative_to(tmp_path)) for path in tmp_path.glob("*/frame*.png"))
     assert frames == ["a/frame_000002.png", "a/frame_000004.png", "b/frame_000006.png"]
 
 

@@ -33,10 +33,11 @@ def chunks(path: Path) -> list[tuple[bytes, bytes]]:
 
 @pytest.mark.parametrize("origin", ["heights.tif", "frame_000003.tif"])
 @pytest.mark.parametrize(
-    "more", ["", "--n 1.5 --diffusivity 0.1 --rain 2 --flow freeman --wrap east-west --fixed south"]
+    "more", ["--n 1", "--n 1.5 --diffusivity 0.1 --rain 2 --flow freeman --wrap east-west --fixed south"]
 )
 def test_a_restart_equals_an_unbroken_run_with_its_sediment(tmp_path: Path, origin: str, more: str) -> None:
-    flags = (*(BASIN if not more else BASIN[:-6] + BASIN[-4:]), "--deposition", 1, *more.split())
+    uneven = "--rows 20 --columns 30 --k 1e-3 --m 0.5 --uplift 1e-4 --dt 100 --deposition 1"
+    flags = f"{uneven} {more}".split()
     evolve(tmp_path / "early", *flags, "--steps", 3 if origin == "heights.tif" else 4, "--frames", 3)
     evolve(tmp_path / "late", "--from", tmp_path / "early" / origin, "--steps", 4)
     evolve(tmp_path / "whole", *flags, "--steps", 7)
@@ -98,7 +99,7 @@ def test_frames_keep_their_heights_share_a_scale_and_make_an_animation(tmp_path:
     assert np.array_equal(load(tmp_path / "long/frame_000002.tif"), early)
     frames = [tmp_path / f"long/frame_00000{step}.png" for step in (2, 4, 6)]
     first, last, alone = load(frames[0]), load(frames[2]), load(tmp_path / "short/frame_000002.png")
-    legend = np.s_[..., 195:255, 260:480]  # the colours and their numbers
+    legend = np.s_[..., 225:295, 260:480]  # the colours and their numbers
     assert np.array_equal(first[legend], last[legend])
     assert not np.array_equal(first[legend], alone[legend])
 

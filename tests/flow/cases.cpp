@@ -5,6 +5,7 @@
 
 #include "subject.hpp"
 #include "support/random_terrain.hpp"
+#include "support/recorder.hpp"
 
 using namespace thalweg;
 using namespace thalweg::test;
@@ -176,6 +177,23 @@ TEST_CASE("A flat serpentine between walls drains through its mouth", "[flow][te
       tabulate<float>(side, side, [](int r, int c) { return in_serpentine(r, c, side, side) ? 1 : 9; })};
   terrain.heights(1, 0) = 0;
   each_result(terrain, [](auto const&, auto const&, auto const& counts) { CHECK(counts(1, 0) == side * side); });
+}
+
+TEST_CASE("Shortcuts along a winding canal of any width change no direction", "[flow][teams]") {
+  for (int const width : {1, 2, 5}) {
+    int const rows = 61 * width;
+    int const columns = 450 / width * width;
+    Terrain<float> terrain{tabulate<float>(rows, columns, [&](int r, int c) {
+      return in_serpentine(r / width, c / width, rows / width, columns / width) || (r == width && c < width) ? 1 : 9;
+    })};
+    terrain.outlets = only_outlet(rows, columns, width, 0);
+    auto const expected = plain_route(terrain);
+    for (auto const& subject : subjects<float>()) {
+      INFO(subject.name << ", width " << width);
+      Record const seen = record([&] { require_same(subject.route(terrain, {}), expected); });
+      if (subject.name == "host teams" || subject.name == "Cuda") CHECK(seen.launched("thalweg::flow::route::hop"));
+    }
+  }
 }
 
 TEST_CASE("A loop in given directions is an error that names one of its cells", "[flow]") {

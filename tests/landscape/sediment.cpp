@@ -129,16 +129,14 @@ TEST_CASE("A lake takes all the sediment until it is full", "[landscape]") {
 TEST_CASE("With deposition, steady slopes have K A^m S^n = U (1 + G (1 - a / A))", "[landscape]") {
   double const k = 1e-4;
   double const uplift = 1e-3;
-  for (auto const& [n, g] : {std::pair(1.0, 1.0), {1.0, 0.3}, {0.7, 0.5}, {2.0, 0.5}}) {
-    Problem const problem{.terrain = {.heights = noise(14, 17), .cell_sizes = {{30, 40}}},
-                          .k = {k},
-                          .m = 0.45 * n,
-                          .n = n,
-                          .uplift = {uplift},
-                          .dt = 1e6,
-                          .deposition = {g}};
+  for (auto const& [n, g] : {std::pair(1.0, 1.0), {1.0, 0.3}, {0.7, 0.5}, {2.0, 0.5}, {1.5, 2.0}}) {
+    // From G = 1 on, some cells of a grid change their receivers for ever.
+    Terrain<double> terrain = g < 1 ? Terrain<double>{noise(14, 17)} : profile(std::vector<double>(181, 1));
+    terrain.cell_sizes = {{30, 40}};
+    Problem const problem{
+        .terrain = terrain, .k = {k}, .m = 0.45 * n, .n = n, .uplift = {uplift}, .dt = 1e6, .deposition = {g}};
     for (bool const in_float : {false, true}) {
-      Outcome const state = in_float ? evolve_in_float(problem, 300) : evolve(problem, 300);
+      Outcome const state = in_float ? evolve_in_float(problem, 120) : evolve(problem, 120);
       double worst = 0;
       state.heights.each([&](int r, int c) {
         auto const next = receiver_of(state.directions, r, c);

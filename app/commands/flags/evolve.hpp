@@ -26,7 +26,8 @@ inline void add_evolve_flags(CLI::App& command, Arguments& arguments) {
   add_whole_flag(command, "--steps", own.steps, "The steps to take (default: 121, or with --steady at most 100000)")
       ->type_name("S")
       ->check(within(0, most_steps));
-  add_number_flag(command, "--steady", own.steady, "Stop once no height changes faster than this share of the uplift")
+  add_number_flag(command, "--steady", own.steady,
+                  "Stop once the heights change, on average, by this share of the uplift")
       ->type_name("SHARE");
   add_whole_flag(command, "--frames", own.frames, "Draw a frame, and keep its heights, every N steps")
       ->check(within(1, most_steps));

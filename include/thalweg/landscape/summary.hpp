@@ -12,7 +12,7 @@ struct Summary {
   double deposited = 0;
   double exported = 0;
   double sediment = 0;  ///< the volume that lies on the land now
-  /// The fastest that any height changed, over the fastest uplift. It is 0 at a steady state.
+  /// The mean speed at which the heights changed, up or down, over that of the uplift. It is 0 at a steady state.
   double imbalance = 0;
 };
 

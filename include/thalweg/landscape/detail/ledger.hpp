@@ -45,14 +45,14 @@ struct Book {
 
 struct Sums {
   static constexpr double infinity = std::numeric_limits<double>::infinity();
-  double lowest = infinity, highest = -infinity, fastest_change = 0, fastest_uplift = 0;
+  double lowest = infinity, highest = -infinity, change = 0, uplift = 0;
   double area = 0, volume = 0, eroded = 0, deposited = 0, outflow = 0, sediment = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION void add(Sums const& other) {
     lowest = lesser(lowest, other.lowest);
     highest = greater(highest, other.highest);
-    fastest_change = greater(fastest_change, other.fastest_change);
-    fastest_uplift = greater(fastest_uplift, other.fastest_uplift);
+    change += other.change;
+    uplift += other.uplift;
     area += other.area;
     volume += other.volume;
     eroded += other.eroded;
@@ -90,8 +90,8 @@ struct AddUp {
       double const rate = rates[cell];
       double const rise = fixed[cell] != 0 ? 0 : uplift(row, column);
       double const outflow = fluxes != nullptr && directions[cell] == flow::no_flow ? fluxes[cell] : 0;
-      sums.add({height, height, std::fabs(rise - rate), std::fabs(rise), area, area * height, area * greater(rate, 0.0),
-                area * greater(0 - rate, 0.0), outflow, area * thicknesses[cell]});
+      sums.add({height, height, area * std::fabs(rise - rate), area * std::fabs(rise), area, area * height,
+                area * greater(rate, 0.0), area * greater(0 - rate, 0.0), outflow, area * thicknesses[cell]});
     }
     parts[item] = sums;
   }
@@ -181,7 +181,7 @@ struct Ledger {
                      all.deposited,
                      is_measured ? all.outflow : all.eroded - all.deposited,
                      all.sediment,
-                     all.fastest_change > 0 ? all.fastest_change / all.fastest_uplift : 0};
+                     all.change > 0 ? all.change / all.uplift : 0};
     });
   }
 

@@ -55,7 +55,7 @@ struct StrahlerSweep {
       if (is_solved && donor >= Meeting::awaited) faults->note_loop<Tiles>(frame, tile, cell);
       meetings.values[cell] = Meeting{}(meetings.values[cell], donor);
     }
-    if (meetings.combine(Solo{}, tile, Meeting{}) == tile.rows * tile.columns) return true;
+    if (meetings.combine(Solo{}, tile, Meeting{})) return true;
     for (int i = 0; i < tile.rows * tile.columns; ++i) {
       int const cell = Tiles::at(i / tile.columns, i % tile.columns);
       if (meetings.waiting[cell] != 0) faults->note_loop<Tiles>(frame, tile, cell);

@@ -207,14 +207,23 @@ struct DescendToPits {
   template <class Crew>
   KOKKOS_FUNCTION int list_passes(Crew const& crew, Local const& local, Tile const& tile, TilePass* passes) const {
     int count = 0;
+    [[maybe_unused]] TilePass last{};
     each_bit(
         crew, local, tile, [](std::uint64_t ways, std::uint64_t pits) { return ways & ~(pits * pit); },
         [&](int at, int direction) {
           TilePass const pass{static_cast<Id>(local.labels[at] - Tiles::area),
                               static_cast<Id>(local.labels[at + step(direction)] - Tiles::area),
                               local.surface.levels[at]};
-          passes[count] = pass;
-          count += pass.a != pass.b;
+          if constexpr (Crew::alone) {
+            passes[count] = pass;
+            count += pass.a != pass.b;
+          } else if (pass.a != pass.b) {  // of several in a row between two basins, only the lowest matters
+            TilePass const own{lesser(pass.a, pass.b), greater(pass.a, pass.b), pass.level};
+            bool const repeats = own.a == last.a && own.b == last.b;
+            last = {own.a, own.b, repeats ? lesser(last.level, own.level) : own.level};
+            count += !repeats;
+            passes[count - 1] = last;
+          }
         });
     return count;
   }

@@ -14,7 +14,7 @@ template <class Height, Mode M>
 struct CrossSeams {
   using Map = BasinMap<Height, M>;
   using Level = typename Map::Level;
-  static constexpr int run = M == Mode::solo ? 256 : 8;
+  static constexpr int run = M == Mode::solo ? 256 : 4;
 
   Map map;
 
@@ -79,7 +79,7 @@ template <class Height>
 struct SpillGraph {
   using Level = typename Levels<Height>::Level;
   using Id = std::uint32_t;
-  static constexpr int run = 8;
+  static constexpr int run = 2;
   static constexpr int jumps_a_launch = 16;
 
   struct Start {};

@@ -43,7 +43,7 @@ struct DirectFlats {
     read_halo(crew, local, tile);
     unroll<1>(0, field::count, [&](int which) { flood(crew, local, tile, which); });
     look_sideways(crew, local, tile);
-    crew.each(side, [&](int row) { choose(local, row); });
+    crew.template each_cell<side>(1, [&](int, int row) { choose(local, row); });
     crew.each(tile.rows, [&](int row) { spell_out(local, tile, row); });
     crew.sync();
     each_in_window<side>(crew, directions, tile.top, tile.left, tile.rows, [&](int r, int c, Direction& direction) {

@@ -92,15 +92,15 @@ struct GatherCrossings : Sweep {
   KOKKOS_FUNCTION void operator()(Crew const& crew, Local& local, std::int64_t index) const {
     Tile const tile = tiling.tile(index);
     auto& totals = local.totals;
-    int done = 0;
+    bool is_whole = false;
     if constexpr (Sweep::keeps_counts) {
       totals.links.load(crew, Sweep::directions, Sweep::frame, tile, &forest.tally->faults);
-      done = totals.count_cells(crew, tile);
+      is_whole = totals.count_cells(crew, tile);
     } else {
       Sweep::load(crew, totals, tile);
-      done = totals.combine(crew, tile, forest.operation);
+      is_whole = totals.combine(crew, tile, forest.operation);
     }
-    if (done < tile.rows * tile.columns) {
+    if (!is_whole) {
       crew.each(tile.rows * tile.columns, [&](int i) {
         int const r = i / tile.columns;
         int const c = i % tile.columns;
@@ -110,7 +110,8 @@ struct GatherCrossings : Sweep {
       return;
     }
     if constexpr (Crew::alone) {
-      memcpy(Sweep::notes_of(tile).data, totals.order, static_cast<std::size_t>(done) * sizeof(std::uint16_t));
+      memcpy(Sweep::notes_of(tile).data, totals.order,
+             static_cast<std::size_t>(tile.rows * tile.columns) * sizeof(std::uint16_t));
     } else if constexpr (Sweep::keeps_counts) {
       each_in_window<Tiles::tile_columns>(crew, Sweep::notes_of(tile), 0, 0, tile.rows, [&](int r, int c, auto& count) {
         count = static_cast<std::uint16_t>(totals.values[Tiles::at(r, c)]);
@@ -123,7 +124,7 @@ struct GatherCrossings : Sweep {
     });
     if constexpr (!Crew::alone) crew.each(Sweep::entries, [&](int entry) { local.first_inflow[entry] = nowhere; });
     crew.sync();
-    follow_inflows(crew, local, tile, done);
+    follow_inflows(crew, local, tile);
     crew.sync();
     chain_inflows(crew, local, tile);
   }
@@ -146,10 +147,10 @@ struct GatherCrossings : Sweep {
   }
 
   template <class Crew>
-  KOKKOS_FUNCTION void follow_inflows(Crew const& crew, Local& local, Tile const& tile, int cells) const {
+  KOKKOS_FUNCTION void follow_inflows(Crew const& crew, Local& local, Tile const& tile) const {
     std::uint16_t* const next = local.totals.links.next;
     if constexpr (Crew::alone) {  // points each cell at the end of its path, so that no stretch is walked twice
-      for (int i = cells - 1; i >= 0; --i) {
+      for (int i = tile.rows * tile.columns - 1; i >= 0; --i) {
         std::uint16_t& link = next[local.totals.order[i]];
         if (Links::is_cell(link) && Links::is_cell(next[link])) link = next[link];
       }

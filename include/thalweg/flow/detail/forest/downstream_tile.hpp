@@ -20,11 +20,12 @@ struct TileTotals {
     std::uint8_t waiting[round_up(Links::places, 4)];  ///< each cell's donors that are not done
     std::uint32_t waiting_words[ceil_div(Links::places, 4)];
   };
-  int leaves, finished;
+  int leaves;
 
-  /// Needs links and values. Returns the number of cells that are on no loop. A crew of one lists them in `order`.
+  /// Needs links and values. False if some cells are on a loop, and so still `waiting`. A crew of one leaves its
+  /// `order`.
   template <class Crew, class Combine>
-  KOKKOS_FUNCTION int combine(Crew const& crew, Tile const& tile, Combine const& operation) {
+  KOKKOS_FUNCTION bool combine(Crew const& crew, Tile const& tile, Combine const& operation) {
     if constexpr (Crew::alone) {
       crew.template each_cell<width>(tile.rows, [&](int r, int c) {
         auto const cell = static_cast<std::uint16_t>(Tiles::at(r, c));
@@ -32,7 +33,7 @@ struct TileTotals {
         unroll<8>([&](auto k) { donors += links.next[Tiles::at(r, c) + step(k)] == cell; });
         waiting[Tiles::at(r, c)] = donors;
       });
-      return push_in_turn(tile, operation);
+      return push_in_turn(tile, operation) == tile.rows * tile.columns;
     } else {
       return pull_from_donors(crew, tile, operation);
     }
@@ -41,7 +42,7 @@ struct TileTotals {
   /// As `combine` for a team's sum of ones, which needs no values. Meanwhile each value also holds its cell's waiting
   /// donors and link, so that a step of a walk is one atomic addition.
   template <class Crew>
-  KOKKOS_FUNCTION int count_cells(Crew const& crew, Tile const& tile) {
+  KOKKOS_FUNCTION bool count_cells(Crew const& crew, Tile const& tile) {
     constexpr unsigned donor = 1U << 13U;
     constexpr unsigned link = 16 * donor;
     static_assert(Links::places <= donor);
@@ -53,20 +54,19 @@ struct TileTotals {
     each_cell([&](int cell) {
       if (Links::is_cell(links.next[cell])) Atomics::add(values + links.next[cell], donor);
     });
-    int const done = walk_from_leaves(
+    walk_from_leaves(
         crew, tile, [&](int cell) { return values[cell] % link < donor; }, [&](int leaf) { return values[leaf]; },
         [&](unsigned& own) {
-          if (own / link >= Links::end) return false;
           unsigned const change = own % donor - donor;
-          own = Atomics::add(values + own / link, change) + change;
+          own = own < link * Links::end ? Atomics::add(values + own / link, change) + change : donor;
           return own % link < donor;
         });
+    bool waits = false;
     each_cell([&](int cell) {
-      waiting[cell] = static_cast<std::uint8_t>(values[cell] % link / donor);
+      waits |= (waiting[cell] = static_cast<std::uint8_t>(values[cell] % link / donor)) != 0;
       values[cell] %= donor;
     });
-    crew.sync();
-    return done;
+    return !crew.any(waits);
   }
 
   /// As `combine` for a crew of one, given the `order` that it left for the same links.
@@ -104,31 +104,35 @@ struct TileTotals {
   }
 
   /// Each thread starts from cells without donors, and follows the flow wherever it is the last to arrive.
-  /// `move_on(walker)` leaves a finished cell, and tells whether that was so. Returns the number of finished cells.
+  /// `move_on(walker)` leaves a finished cell, and tells whether that was so.
   template <class Crew, class IsLeaf, class Start, class MoveOn>
-  KOKKOS_FORCEINLINE_FUNCTION int walk_from_leaves(Crew const& crew, Tile const& tile, IsLeaf const& is_leaf,
-                                                   Start const& start, MoveOn const& move_on) {
-    if (crew.rank() == 0) leaves = finished = 0;
+  KOKKOS_FORCEINLINE_FUNCTION void walk_from_leaves(Crew const& crew, Tile const& tile, IsLeaf const& is_leaf,
+                                                    Start const& start, MoveOn const& move_on) {
+    if (crew.rank() == 0) leaves = 0;
     crew.sync();
     crew.template each_cell<width>(tile.rows, [&](int r, int c) {
       if (c < tile.columns && is_leaf(Tiles::at(r, c)))
         order[Atomics::add(&leaves, 1)] = static_cast<std::uint16_t>(Tiles::at(r, c));
     });
     crew.sync();
-    int const end = leaves;
-    int leaf = crew.rank();
-    int steps = 0;
     // One loop for all of a thread's walks, so that the others in its warp need not wait for the end of one.
-    for (auto walker = leaf < end ? start(order[leaf]) : 0; leaf < end; ++steps) {
-      if (!move_on(walker) && (leaf += crew.size()) < end) walker = start(order[leaf]);
+    int const end = leaves;
+    if (int leaf = crew.rank(); leaf < end) {
+      // nvcc may load beyond a test, so the place is always in the list.
+      auto const start_at = [&](int place) { return start(order[lesser(place, end - 1)]); };
+      for (auto walker = start_at(leaf), next = start_at(leaf + crew.size()); leaf < end;) {
+        if (!move_on(walker)) {
+          walker = next;
+          leaf += crew.size();
+          next = start_at(leaf + crew.size());
+        }
+      }
     }
-    Atomics::add(&finished, steps);
     crew.sync();
-    return finished;
   }
 
   template <class Crew, class Combine>
-  KOKKOS_FUNCTION int pull_from_donors(Crew const& crew, Tile const& tile, Combine const& operation) {
+  KOKKOS_FUNCTION bool pull_from_donors(Crew const& crew, Tile const& tile, Combine const& operation) {
     auto const unit = [](unsigned cell) { return 1U << 8 * (cell % 4); };
     crew.each(ceil_div(Links::places, 4), [&](int i) { waiting_words[i] = 0; });
     crew.sync();
@@ -136,7 +140,7 @@ struct TileTotals {
       unsigned const receiver = links.next[Tiles::at(r, c)];
       if (receiver < Links::end) Atomics::add(waiting_words + receiver / 4, unit(receiver));
     });
-    return walk_from_leaves(
+    walk_from_leaves(
         crew, tile, [&](int cell) { return waiting[cell] == 0; }, [](int leaf) { return leaf; },
         [&](int& cell) {
           unsigned const receiver = links.next[cell];
@@ -152,6 +156,9 @@ struct TileTotals {
           values[cell] = total;
           return true;
         });
+    bool waits = false;
+    crew.each(ceil_div(Links::places, 4), [&](int i) { waits |= waiting_words[i] != 0; });
+    return !crew.any(waits);
   }
 };
 
