@@ -44,11 +44,11 @@ class Model {
     find_receivers();
     accumulate();
     if (auto const rate = Access::values(options_.uplift);
-        detail::runs_on_host<Exec> || rate.varies || deposits() || std::is_same_v<Real, float>) {
+        detail::runs_on_host<Exec> || rate.varies || ledger_.is_kept() || std::is_same_v<Real, float>) {
       uplift();
       erode();
     } else {  // the same bits, and a GPU saves a pass
-      cut_rivers(-(static_cast<Real>(options_.dt) * rate.number));
+      erosion_.apply(exec_, network_, heights_, -(static_cast<Real>(options_.dt) * rate.number), workspace_);
     }
     diffuse();
     ++steps_taken_;
@@ -104,14 +104,14 @@ class Model {
 
   /// Solves the terms of the rivers implicitly. Without deposition no cell rises, and lakes keep their beds.
   /// With it, a step that cannot be solved throws std::runtime_error, and changes no height.
-  void erode() { deposits() ? move_sediment() : cut_rivers(0); }
+  void erode() { deposits() ? move_sediment() : cut_rivers(); }
 
   /// One implicit step of hillslope diffusion, if there is a diffusivity. No soil passes into nodata or off the grid.
   void diffuse() {
     if (!diffusion_.is_on()) return;
-    ledger_.book(exec_, heights_, Entry::before_creep);
+    ledger_.template book<Entry::before_creep>(exec_, heights_);
     diffusion_.apply(exec_, network_.fixed, heights_, workspace_);
-    ledger_.book(exec_, heights_, Entry::after_creep);
+    ledger_.template book<Entry::after_creep>(exec_, heights_);
   }
 
   /// NaN for nodata. The other cells may be changed between stages, the fixed ones too.
@@ -168,7 +168,7 @@ class Model {
 
  private:
   using Access = detail::OptionAccess;
-  using Entry = typename detail::Ledger<Real, Exec>::Entry;
+  using Entry = detail::Entry;
 
   Model(Field<Real> heights, Exec const& exec, Options<Real, Exec> const& options)
       : exec_(exec),
@@ -187,7 +187,7 @@ class Model {
     // These give every field its values, and the workspace its full size.
     find_receivers();
     accumulate();
-    ledger_.book(exec, heights_, Entry::start);
+    ledger_.template book<Entry::start>(exec, heights_);
     if (deposits()) Kokkos::deep_copy(exec, ledger_.fluxes, ledger_.rates);
     has_lakes_ = false;
     detail::fence(exec, "thalweg::landscape::start");
@@ -207,17 +207,17 @@ class Model {
             ledger_.rates.data()};
   }
 
-  void cut_rivers(Real fall) {
-    erosion_.apply(exec_, network_, heights_, {fall, network_.fixed.data(), ledger_.rates.data(), ledger_.per_time()},
-                   workspace_);
-    ledger_.book(exec_, heights_, Entry::rivers);
+  void cut_rivers() {
+    ledger_.template book<Entry::before_cutting>(exec_, heights_);
+    erosion_.apply(exec_, network_, heights_, 0, workspace_);
+    ledger_.template book<Entry::after_cutting>(exec_, heights_);
   }
 
   void move_sediment() {
     if (!has_lakes_) accumulate();
     has_lakes_ = false;
     Access::transport(options_)(exec_, transport(), workspace_);
-    ledger_.book(exec_, heights_, Entry::rivers);
+    ledger_.template book<Entry::after_transport>(exec_, heights_);
   }
 
   Exec exec_;

@@ -36,6 +36,13 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr CellIndex neighbour_offset(int direction, 
 /// Steps from cell to cell, round the edges that wrap.
 struct Neighbours {
   GridShape shape;
+  CellIndex offsets[8];
+
+  static Neighbours in(GridShape shape) {
+    Neighbours made{shape, {}};
+    for (int k = 0; k < 8; ++k) made.offsets[k] = neighbour_offset(k, shape.columns);
+    return made;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION LocalCell place(CellIndex cell) const {
     auto const columns = static_cast<CellIndex>(shape.columns);
@@ -51,7 +58,12 @@ struct Neighbours {
 
   /// For a neighbour that exists.
   KOKKOS_FORCEINLINE_FUNCTION CellIndex of(CellIndex cell, int direction) const {
-    return shape.wrap == Wrap::none ? cell + neighbour_offset(direction, shape.columns) : round_edges(cell, direction);
+    if (shape.wrap != Wrap::none) return round_edges(cell, direction);
+#ifdef THALWEG_DETAIL_ON_DEVICE
+    return cell + neighbour_offset(direction, shape.columns);  // a warp would read the table one lane at a time
+#else
+    return cell + offsets[direction];
+#endif
   }
 
   /// The cell itself if the direction is none.

@@ -9,13 +9,11 @@
 
 namespace thalweg::landscape::detail {
 
-/// What `erode` may do on its way, to save a pass over the heights.
+/// An even uplift that a GPU adds as it erodes, to save a pass over the heights.
 template <class Real>
-struct Errands {
-  Real fall = 0;  ///< minus an even uplift that is still due
+struct DueUplift {
+  Real fall = 0;  ///< minus the rise
   std::uint8_t const* fixed = nullptr;
-  double* rates = nullptr;  ///< may be null
-  double per_time = 0;
 };
 
 /// Erodes cells whose receivers are done.
@@ -35,11 +33,11 @@ struct ErodeCell {
   Real* heights;
   /// What each cell's donors erode towards: the heights themselves, or with lakes the surface of the water.
   Real* levels;
-  Errands<Real> errands;
+  DueUplift<Real> due;
 
   KOKKOS_FORCEINLINE_FUNCTION Terms fetch(CellIndex cell, CellIndex receiver) const {
     // Taking +0 away changes no bit, not even of -0.
-    Real const fall = errands.fall == 0 || (receiver == cell && errands.fixed[cell] != 0) ? 0 : errands.fall;
+    Real const fall = receiver == cell && due.fixed[cell] != 0 ? 0 : due.fall;
     return {heights[cell] - fall, levels[receiver], factors[cell]};
   }
 
@@ -47,22 +45,20 @@ struct ErodeCell {
     store(cell, receiver, terms.height, terms.base() + law(terms.height - terms.base(), terms.factor));
   }
 
-  /// The same with a BatchLaw, in three loops, of which the one with the arithmetic vectorises.
+  /// The same with a BatchLaw and no uplift, in three loops, of which the one with the arithmetic vectorises.
   void operator()(CellIndex const* cells, CellIndex const* receivers, int count) const {
-    Real before[most_at_once];
     Real bases[most_at_once];
     Real drops[most_at_once];
     Real results[most_at_once];
     THALWEG_DETAIL_ROLLED
     for (int i = 0; i < count; ++i) {
-      Terms const terms = fetch(cells[i], receivers[i]);
-      before[i] = terms.height;
+      Terms const terms{heights[cells[i]], levels[receivers[i]], factors[cells[i]]};
       bases[i] = terms.base();
       drops[i] = terms.height - bases[i];
       results[i] = terms.factor;
     }
     law(drops, results, count);
-    for (int i = 0; i < count; ++i) store(cells[i], receivers[i], before[i], bases[i] + results[i]);
+    for (int i = 0; i < count; ++i) store(cells[i], receivers[i], heights[cells[i]], bases[i] + results[i]);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void expect(CellIndex cell) const {
@@ -76,7 +72,6 @@ struct ErodeCell {
     Real const height = lesser(before, solution);
     heights[cell] = height;
     if (levels != heights) levels[cell] = receiver == cell ? height : greater(height, levels[receiver]);
-    if (errands.rates != nullptr) errands.rates[cell] = (double{before} - height) * errands.per_time;
   }
 };
 
@@ -91,15 +86,17 @@ class Erosion {
     return measure_scratch([&](Arena& arena) { take_scratch(exec, arena, network); });
   }
 
-  void apply(Exec const& exec, Network<Real, Exec> const& network, Field<Real, Exec> const& heights,
-             Errands<Real> const& errands, Workspace<Exec>& workspace) const {
+  /// `fall` is as in DueUplift, and 0 on a CPU.
+  void apply(Exec const& exec, Network<Real, Exec> const& network, Field<Real, Exec> const& heights, Real fall,
+             Workspace<Exec>& workspace) const {
     auto const scratch = carve(exec, workspace, [&](Arena& arena) { return take_scratch(exec, arena, network); });
     factors_.find(exec, network, scratch.factors);
     scratch.walk.find_donors(exec);
     Real* const levels = (network.water_levels.size() > 0 ? network.water_levels : heights).data();
     auto const erode = [&]<class Law>(Law law) {
-      scratch.walk.run(exec, "thalweg::landscape::erode",
-                       ErodeCell<Real, Law>{law, scratch.factors, heights.data(), levels, errands});
+      scratch.walk.run(
+          exec, "thalweg::landscape::erode",
+          ErodeCell<Real, Law>{law, scratch.factors, heights.data(), levels, {fall, network.fixed.data()}});
     };
     if constexpr (runs_on_host<Exec>) {
       erode(BatchLaw{n_});

@@ -12,28 +12,33 @@
 
 namespace thalweg::landscape::detail {
 
-/// Updates the rates and the thicknesses in place.
-template <class Real>
-struct Book {
-  enum class Entry { start, rivers, before_creep, after_creep };
+/// The moments at which the rates and thicknesses are brought up to date. Meanwhile they are kept as levels.
+enum class Entry { start, before_cutting, after_cutting, after_transport, before_creep, after_creep };
 
+template <class Real, Entry When>
+struct Book {
   Real const* heights;
   double* rates;
   double* thicknesses;
   double dt;
   double per_time;
-  Entry entry;
 
   KOKKOS_FUNCTION void operator()(std::int64_t cell) const {
     double const height = heights[cell];
     double& rate = rates[cell];
     double& thickness = thicknesses[cell];
-    if (entry == Entry::start) {
-      rate = thickness = height - height;  // NOLINT(misc-redundant-expression): NaN on nodata
-    } else if (entry == Entry::rivers) {
-      rate += height - height;  // NOLINT(misc-redundant-expression)
+    double const nothing = is_nan(height) ? height : 0;
+    if constexpr (When == Entry::start) {
+      rate = thickness = nothing;
+    } else if constexpr (When == Entry::before_cutting) {
+      rate = height;
+    } else if constexpr (When == Entry::after_cutting) {
+      thickness = greater(thickness - (rate - height), 0.0);
+      rate = (rate - height) * per_time;
+    } else if constexpr (When == Entry::after_transport) {
+      rate += nothing;
       thickness = greater(thickness - rate * dt, 0.0);
-    } else if (entry == Entry::before_creep) {
+    } else if constexpr (When == Entry::before_creep) {
       rate = rate * dt + height;
       thickness -= height;
     } else {
@@ -114,8 +119,6 @@ struct VolumeEroded {
 
 template <class Real, class Exec>
 struct Ledger {
-  using Entry = typename Book<Real>::Entry;
-
   // Empty unless a budget is kept. Without deposition the fluxes are made when they are asked for.
   Field<double, Exec> rates;
   Field<double, Exec> thicknesses;
@@ -138,9 +141,10 @@ struct Ledger {
       throw std::logic_error(concatenate(model_call, "::", member, " needs the option keeps_budget, or deposition"));
   }
 
-  void book(Exec const& exec, Field<Real, Exec> const& heights, Entry entry) const {
+  template <Entry When>
+  void book(Exec const& exec, Field<Real, Exec> const& heights) const {
     launch(exec, "thalweg::landscape::book", wide(rates.size()),
-           Book<Real>{heights.data(), rates.data(), thicknesses.data(), dt, per_time(), entry});
+           Book<Real, When>{heights.data(), rates.data(), thicknesses.data(), dt, per_time()});
   }
 
   /// The fluxes if all that is eroded goes down the rivers at once.

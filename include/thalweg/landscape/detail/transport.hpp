@@ -20,9 +20,12 @@ struct Unsolved {
 };
 
 /// Each thread starts from cells without donors, and follows the flow wherever it is the last to arrive.
-template <class Real, int Share>
+template <class Real, Mode M>
 struct SweepDown : TransportCell<Real> {
   using Cell = TransportCell<Real>;
+  // So many threads take a run of cells in turns, each a share of them.
+  static constexpr int lanes = M == Mode::solo ? 1 : 32;
+  static constexpr int share = M == Mode::solo ? 1024 : 16;
 
   std::uint32_t* arrivals;  ///< a byte a cell, all 0
   double* drops;            ///< where to take the tangents; null for n = 1
@@ -30,28 +33,49 @@ struct SweepDown : TransportCell<Real> {
   int trial = 0;
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    // A CPU's cells lie in a run. A GPU's warp takes a run in turns.
-    constexpr int lanes = Share < host_run ? 32 : 1;
-    std::int64_t next = item / lanes * lanes * Share + item % lanes;
-    std::int64_t const end = lesser(next + lanes * Share, Cell::directions.cells());
-    // One loop for all of a thread's walks, so that the others in its warp need not wait for the end of one.
-    for (CellIndex cell = Unsolved::none;;) {
-      for (; cell == Unsolved::none && next < end; next += lanes) {
-        if (Cell::donors[next] == 0) cell = static_cast<CellIndex>(next);
+    std::int64_t const cells = Cell::directions.cells();
+    if constexpr (M == Mode::solo) {  // whose walks advance side by side, so that no cell waits for the one before
+      CellIndex walkers[share];
+      int count = 0;
+      for (std::int64_t cell = item * share; cell < lesser((item + 1) * share, cells); ++cell) {
+        walkers[count] = static_cast<CellIndex>(cell);
+        count += Cell::donors[cell] == 0;
       }
-      if (cell == Unsolved::none) return;
-      CellIndex const receiver = Cell::neighbours.along(cell, Cell::directions.data[cell]);
-      unsigned const meeting = Cell::donors[receiver];
-      prefetch(Cell::directions.data + receiver);
-      prefetch(Cell::volumes + receiver);
-      prefetch(arrivals + receiver / 4);
-      if (Cell::factors.counts != nullptr) prefetch(Cell::factors.counts + receiver);
-      respond(cell, receiver);
-      cell = receiver != cell && is_last_to_arrive(receiver, meeting) ? receiver : Unsolved::none;
+      while (count > 0) {
+        int const end = count;
+        count = 0;
+        for (int i = 0; i < end; ++i) {
+          walkers[count] = step_from(walkers[i]);
+          count += walkers[count] != Unsolved::none;
+        }
+      }
+    } else {  // one loop for all of a thread's walks, so that the others in its warp need not wait for the end of one
+      std::int64_t next = item / lanes * lanes * share + item % lanes;
+      std::int64_t const end = lesser(next + lanes * share, cells);
+      for (CellIndex cell = Unsolved::none;; cell = step_from(cell)) {
+        for (; cell == Unsolved::none && next < end; next += lanes) {
+          if (Cell::donors[next] == 0) cell = static_cast<CellIndex>(next);
+        }
+        if (cell == Unsolved::none) return;
+      }
     }
   }
 
  private:
+  /// Finishes a cell, and returns the one that has waited only for it, if any.
+  KOKKOS_FORCEINLINE_FUNCTION CellIndex step_from(CellIndex cell) const {
+    CellIndex const receiver = Cell::neighbours.along(cell, Cell::directions.data[cell]);
+    unsigned const meeting = Cell::donors[receiver];
+    if constexpr (M == Mode::team) {
+      prefetch(Cell::directions.data + receiver);
+      prefetch(Cell::volumes + receiver);
+      prefetch(arrivals + receiver / 4);
+      if (Cell::factors.counts != nullptr) prefetch(Cell::factors.counts + receiver);
+    }
+    respond(cell, receiver);
+    return receiver != cell && is_last_to_arrive(receiver, meeting) ? receiver : Unsolved::none;
+  }
+
   /// A large river seldom waits for its tributaries, and then needs no atomic.
   KOKKOS_FORCEINLINE_FUNCTION bool is_last_to_arrive(CellIndex cell, unsigned set) const {
     auto const others = static_cast<unsigned>(bits::popcnt(set)) - 1;
@@ -76,10 +100,10 @@ struct SweepDown : TransportCell<Real> {
         slope = factor > 0 ? lesser(Cell::n * factor * power, double{Balance::stiffest}) : 0;
         offset = x * (1 / Cell::n - 1);
       }
-      double const share = reciprocal(1 - kept * supply.response + slope);
-      double const rise = (kept * volume - slope * (drop + offset)) * share;
+      double const damping = reciprocal(1 - kept * supply.response + slope);
+      double const rise = (kept * volume - slope * (drop + offset)) * damping;
       volume += (supply.response - area) * rise;
-      Cell::responses[cell] = (supply.response - area) * (slope * share);
+      Cell::responses[cell] = (supply.response - area) * (slope * damping);
     }
     if (!(std::fabs(volume) <= most)) Atomics::lower(&unsolved->not_finite, cell);
     Cell::volumes[cell] = Cell::directions.data[cell] == flow::no_data ? not_a_number<double> : volume;
@@ -121,11 +145,6 @@ struct TryUp : TransportCell<Real> {
     Cell::each_donor(cell, Cell::donors[cell], [&](CellIndex donor, bool is_there) {
       if (is_there) drops[donor] = rise;
     });
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void expect(CellIndex cell) const {
-    prefetch(Cell::volumes + cell);
-    prefetch(Cell::responses + cell);
   }
 
  private:
@@ -171,12 +190,6 @@ struct SweepUp : TransportCell<Real> {
     Cell::responses[cell] = (0 - rise) * Cell::per_time;
     Cell::volumes[cell] = passed * Cell::per_time;
   }
-
-  KOKKOS_FORCEINLINE_FUNCTION void expect(CellIndex cell) const {
-    prefetch(Cell::heights + cell);
-    prefetch(Cell::volumes + cell);
-    prefetch(Cell::responses + cell);
-  }
 };
 
 template <class Exec>
@@ -200,7 +213,7 @@ std::size_t transport_bytes(Exec const& exec, Transport<Real> const& job) {
 template <class Real, class Exec>
 void transport(Exec const& exec, Transport<Real> const& job, Workspace<Exec>& workspace) {
   constexpr int most_trials = 200;
-  constexpr int share = runs_on_host<Exec> ? host_run : 16;
+  using Down = SweepDown<Real, natural_mode<Exec>>;
   std::int64_t const cells = job.directions.cells();
   auto const [drops, unsolved, walk] =
       carve(exec, workspace, [&](Arena& arena) { return TransportScratch<Exec>::take(exec, arena, job); });
@@ -213,15 +226,14 @@ void transport(Exec const& exec, Transport<Real> const& job, Workspace<Exec>& wo
   };
 
   // Between walks their list is free.
-  SweepDown<Real, share> down{rule, walk.first_round.deferred, drops, unsolved};
+  Down down{rule, walk.first_round.deferred, drops, unsolved};
   for (;; ++down.trial) {
     map_cells(exec, "thalweg::landscape::factors",
               Grid<double>{job.volumes, job.directions.columns, 1, job.directions.rows, job.directions.columns},
               BoundedFactor<Real>{job.factors});
     assign(exec, unsolved, 1, {});
     assign(exec, down.arrivals, ceil_div(cells, 4), 0U);
-    launch(exec, "thalweg::landscape::sweep_down",
-           runs_on_host<Exec> ? ceil_div(cells, share) : round_up(ceil_div(cells, share), 32), down);
+    launch(exec, "thalweg::landscape::sweep_down", round_up(ceil_div(cells, Down::share), Down::lanes), down);
     if (drops != nullptr) walk.run(exec, "thalweg::landscape::try_up", TryUp<Real>{rule, drops, unsolved});
     auto const [not_finite, not_settled] = read_back(exec, unsolved);
     if (not_finite != Unsolved::none) fail(not_finite, ", where the sediment is not finite");

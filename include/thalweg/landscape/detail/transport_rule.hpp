@@ -109,6 +109,19 @@ struct TransportCell : Transport<Real> {
     return {area, drop < -rounding * std::fabs(height) ? 0 : factor, greater(drop, 0.0), kept};
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION void expect(CellIndex cell) const {
+    prefetch(this->heights + cell);
+#ifdef THALWEG_DETAIL_ON_DEVICE
+    prefetch(volumes + cell);
+    prefetch(responses + cell);
+#else  // where that is the very next cell, whose own line has been read with its receiver's donors
+    for (CellIndex const donor : {cell + neighbours.offsets[2], cell + neighbours.offsets[6]}) {
+      prefetch(volumes + donor);
+      prefetch(responses + donor);
+    }
+#endif
+  }
+
   /// What the sediment of a filled lake may differ from its level by, as a share of it.
   static constexpr double rounding = 8 * std::numeric_limits<Real>::epsilon();
 };

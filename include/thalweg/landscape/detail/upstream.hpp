@@ -78,11 +78,8 @@ struct UpstreamWalk {
   template <class Exec>
   static UpstreamWalk take(Exec const& exec, Arena& arena, Grid<std::int8_t const> const& directions) {
     struct AnyVisit {};
-    return {{directions,
-             {directions.shape()},
-             arena.take<std::uint8_t>(directions.cells()),
-             arena.take<CellIndex>(8 * DonorOffsets::sets),
-             arena.take<CellIndex>(directions.cells()),
+    return {{directions, Neighbours::in(directions.shape()), arena.take<std::uint8_t>(directions.cells()),
+             arena.take<CellIndex>(8 * DonorOffsets::sets), arena.take<CellIndex>(directions.cells()),
              arena.take<CellIndex>(1)},
             Slabs::take<FirstJob<AnyVisit>, LaterJob<AnyVisit>>(exec, arena, ceil_div(directions.cells(), 1024))};
   }

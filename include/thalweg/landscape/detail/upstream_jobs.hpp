@@ -42,10 +42,6 @@ struct Round {
     return static_cast<CellIndex>(row * directions.row_stride + column);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION CellIndex step(int direction) const {
-    return direction < 0 ? 0 : neighbour_offset(direction & 7, directions.columns);
-  }
-
   KOKKOS_FORCEINLINE_FUNCTION void expect(CellIndex cell) const {
     prefetch(donors + cell);
     prefetch(directions.data + cell);
@@ -75,24 +71,31 @@ struct SoloWalk {
 
   void operator()(Solo const& crew, Local& local, std::int64_t job) const {
     CellIndex* const queue = local.queue;
-    CellIndex steps[9];
-    for (int direction = flow::no_flow; direction < 8; ++direction) steps[direction + 1] = round.step(direction);
+    CellIndex steps[9] = {};  // from no_flow on
+    std::ranges::copy(round.neighbours.offsets, steps + 1);
     std::int64_t head = 0;
     std::int64_t tail = round.end == 0 ? take_roots(job, queue) : round.take_seeds(crew, job, queue);
     while (head < tail && tail <= budget) {
       // No cell in the queue waits for another.
       auto const count = static_cast<int>(lesser<std::int64_t>(tail - head, most_at_once));
       CellIndex receivers[most_at_once];
-      for (int i = 0; i < count; ++i) {
-        CellIndex const cell = queue[head + i];
-        if (round.neighbours.is_plain(cell)) {
-          receivers[i] = cell + steps[round.directions.data[cell] + 1];
-          tail += queue_donors(cell, queue + tail);
-        } else {
-          receivers[i] = round.neighbours.along(cell, round.directions.data[cell]);
-          for (unsigned rest = round.donors[cell]; rest != 0; rest &= rest - 1)
-            queue[tail++] = round.neighbours.of(cell, bits::trailz(rest));
+      auto const follow = [&](auto const& is_plain) {
+        for (int i = 0; i < count; ++i) {
+          CellIndex const cell = queue[head + i];
+          if (is_plain(cell)) {
+            receivers[i] = cell + steps[round.directions.data[cell] + 1];
+            tail += queue_donors(cell, queue + tail);
+          } else {
+            receivers[i] = round.neighbours.along(cell, round.directions.data[cell]);
+            for (unsigned rest = round.donors[cell]; rest != 0; rest &= rest - 1)
+              queue[tail++] = round.neighbours.of(cell, bits::trailz(rest));
+          }
         }
+      };
+      if (round.directions.wrap == Wrap::none) {
+        follow([](CellIndex) { return true; });
+      } else {
+        follow([&](CellIndex cell) { return round.neighbours.is_plain(cell); });
       }
       for (std::int64_t i = head + count; i < lesser(tail, head + 2 * count); ++i) {
         round.expect(queue[i]);

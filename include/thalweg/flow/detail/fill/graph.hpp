@@ -14,7 +14,7 @@ template <class Height, Mode M>
 struct CrossSeams {
   using Map = BasinMap<Height, M>;
   using Level = typename Map::Level;
-  static constexpr int run = M == Mode::solo ? 256 : 4;
+  static constexpr int run = M == Mode::solo ? 256 : 2;
 
   Map map;
 

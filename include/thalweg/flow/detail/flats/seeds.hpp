@@ -105,9 +105,12 @@ struct SeedFlats {
     Ranks const order = ranks;
     crew.template each_cell<side>(tile.rows, [&](int r, int c) {
       int const cell = at(r, c);
-      if (!Crew::alone && local.kinds[cell] != flat) {
-        local.codes[r * side + c] = 0;
-        return;
+      if constexpr (!Crew::alone) {  // most cells are on dry land, or amid a flat
+        std::uint8_t around = local.kinds[cell] & flat;
+        local.codes[r * side + c] = around != 0 ? 1U << plane::flat : 0;
+        if (around == 0) return;
+        unroll<8>([&](auto k) { around &= local.kinds[cell + Frame{}.offset(k, pitch)]; });
+        if (around != 0) return;
       }
       std::uint8_t way_out = 0xFF;
       std::uint8_t shore = missing;

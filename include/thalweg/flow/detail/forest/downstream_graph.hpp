@@ -60,7 +60,7 @@ struct CrossingForest {
   bool solve(Exec const& exec, std::int64_t slots) {
     assign(exec, copies_due + slots, round_up(slots, run) - slots, {});
     launch<Start>(exec, "thalweg::flow::downstream::start_forest", slots, *this);
-    constexpr int rounds_between_looks = 4;
+    constexpr int rounds_between_looks = M == Mode::solo ? 4 : 6;
     while (round < max_rounds) {
       for (int i = 0; i < rounds_between_looks; ++i, ++round) {
         launch<Absorb>(exec, "thalweg::flow::downstream::absorb", ceil_div(slots, run), *this);
