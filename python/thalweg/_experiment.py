@@ -48,7 +48,8 @@ class Experiment:
 
     def __repr__(self) -> str:
         steady = ", steady" if self.is_steady else ""
-        return f"Experiment({len(self.series['step'])} steps, {len(self.frames)} frames{steady}; {listed(self.parameters)})"
+        steps = len(self.series["step"])
+        return f"Experiment({steps} steps, {len(self.frames)} frames{steady}; {listed(self.parameters)})"
 
     def write_table(self, path: str | os.PathLike[str]) -> None:
         """The series as CSV."""
