@@ -168,7 +168,9 @@ class Model:
         """The options that hold, defaults too. Grids are copies in the host's memory, with north up."""
         call = self._call
         terms = {name: t if isinstance(t, float) else call.library.to_host(t) for name, t in self._terms.items()}
-        sizes = {"row_cell_sizes": call.sizes} if call.has_row_sizes else {"cell_size": tuple(call.sizes[0].tolist())}
+        sizes: Any = (
+            {"row_cell_sizes": call.sizes} if call.has_row_sizes else {"cell_size": tuple(call.sizes[0].tolist())}
+        )
         edges = {"fixed_sides": self._sides, "nodata_is_wall": bool(call.options.get("nodata_is_wall"))}
         fixed = edges if call.options.get("outlets") is None else {"fixed": self._on_host("fixed")}
         return {**terms, **self._choices, **sizes, "wrap": call.wrap(), **fixed}
@@ -214,6 +216,9 @@ class Model:
         options: Any = {name: option(name, stored[f"option_{name}"]) for name in names}
         if changes.get("flow", "freeman") != "freeman":
             options.pop("exponent", None)
+        for change, replaced in (("cell_size", "row_cell_sizes"), ("fixed_sides", "fixed")):
+            if change in changes:
+                options.pop(replaced, None)
         model = cls(library.from_host(stored["heights"]), **{**options, **changes})
         model._steps_before = int(stored["steps"])
         model._time_lag = float(stored["time_lag"]) + model._steps_before * (options["dt"] - model._terms["dt"])

@@ -73,11 +73,10 @@ struct DirectFlats {
         auto const state =
             static_cast<std::uint8_t>(1U << drains_bit | (high & 3) << 2 * field::high | (low & 3) << 2 * field::low);
         // The corners are kept with the left and right sides.
-        if (position >= 0 && position < along.length) {
-          local.halo[number][8 + position] = state;
-        } else if (along.horizontal) {
+        bool const is_corner = position < 0 || position == along.length;
+        if (is_corner && along.horizontal) {
           local.halo[position < 0 ? 2 : 3][8 + along.line + along.outward] = state;
-        } else if (along.on_rim) {
+        } else if (!is_corner || along.on_rim) {
           local.halo[number][8 + position] = state;
         }
       });

@@ -96,7 +96,8 @@ struct WriteTotals : Sweep {
         int const number = entry / Sweep::entries_a_side;
         int const from = entry % Sweep::entries_a_side - 1;
         Side const side = Sweep::tiling.side(tile, number);
-        if ((cells[k] = cell_entered(side, from)) < 0) continue;
+        cells[k] = cell_entered(side, from);
+        if (cells[k] < 0) continue;
         inflows[k] = forest.total(side.slot_facing(from));
         turns[k] = 3 * number + (from + 1) % 3;
       }

@@ -13,7 +13,8 @@ inline constexpr Index small_side = 64;
 enum class Small { no, interleaved, tiny, in_place };
 
 template <class Work>
-inline constexpr bool works_in_place = Work::Out::is_plain && !Work::FactorA::converts && !Work::FactorB::converts;
+inline constexpr bool works_in_place =  // NOLINTNEXTLINE(misc-redundant-expression): the factors may have one type
+    Work::Out::is_plain && !Work::FactorA::converts && !Work::FactorB::converts;
 
 /// The kernel for a product that has terms, and for every part of it.
 template <class Work>

@@ -27,7 +27,7 @@ THALWEG_NOINLINE void multiply_tiny(Work const& given) {
   using T = typename Work::Value;
   using Real = typename Registers<T, PlusTimes>::Real;
   using Pack = simd::Pack<Real, Lanes>;
-  Work const product = given;  // no store can change a copy
+  Work const product = given;  // NOLINT(performance-unnecessary-copy-initialization): no store can change it
   auto const& output = product.output;
   auto const alpha = static_cast<Real>(output.alpha);
   auto const beta = static_cast<Real>(output.beta);
@@ -86,7 +86,8 @@ THALWEG_NOINLINE void multiply_tiny(Work const& given) {
 /// For up to `tiny_side` rows and terms.
 template <class Work>
 [[gnu::always_inline]] inline void multiply_tiny(Work const& product) {
-  if constexpr (!Registers<typename Work::Value, typename Work::Semiring>::blends_packs) {
+  if constexpr (!Registers<typename Work::Value,
+                           typename Work::Semiring>::blends_packs) {  // NOLINT(bugprone-branch-clone)
     multiply_plainly(product);
   } else if (product.rows == 2 && product.cols == 2 && product.depth == 2) {
     multiply_tiny<2, 2>(product);
@@ -120,7 +121,7 @@ struct Interleaved {
   }
 
   THALWEG_NOINLINE static void multiply(Work const& given) {
-    Work const product = given;  // no store can change a copy
+    Work const product = given;  // NOLINT(performance-unnecessary-copy-initialization): no store can change it
     Index batch = 0;
     if constexpr (is_possible) {
       for (; batch + run <= product.batches; batch += run) {
