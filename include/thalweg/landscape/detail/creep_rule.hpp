@@ -126,14 +126,16 @@ struct CellEquations {
 
   KOKKOS_FORCEINLINE_FUNCTION Equation<Real> between(int line, int before, int at, int after, bool varies) const {
     Real const height = heights.data[index(line, at)];
-    bool const moves = (fixed[index(line, at)] == 0) & !is_nan(height);
+    bool const is_free = fixed[index(line, at)] == 0;
+    bool const is_there = !is_nan(height);
     auto const coupling = [&](int other, Real geometry) {
       auto const given = [&](int place) {
         return diffusivity.grid(along_rows ? line : place, along_rows ? place : line);
       };
       Real const side = varies ? in_series(given(at), given(other)) : diffusivity.number;
       Real const open = lesser(geometry * side, Real{Equation<Real>::stiffest});
-      return moves & !is_nan(heights.data[index(line, other)]) ? open : 0;
+      bool const has_other = !is_nan(heights.data[index(line, other)]);
+      return (is_free & is_there & has_other) != 0 ? open : 0;
     };
     Couplings<Real> const of_row = couplings[along_rows ? line : at];
     return {height, coupling(before, along_rows ? of_row.sideways : of_row.north),

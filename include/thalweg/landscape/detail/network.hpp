@@ -22,7 +22,7 @@ struct IsPit {
   Grid<std::int8_t const> directions;
 
   KOKKOS_FUNCTION int operator()(int row, int column) const {
-    return (directions(row, column) == flow::no_flow) & (fixed(row, column) == 0);
+    return int{directions(row, column) == flow::no_flow} & int{fixed(row, column) == 0};
   }
 };
 

@@ -2,6 +2,8 @@
 
 // Batches of matrices that would leave most of a register tile empty.
 
+#include <cstring>
+
 #include "../../../core/detail/prefetch.hpp"
 #include "../../../unroll.hpp"
 #include "registers.hpp"
@@ -35,6 +37,8 @@ THALWEG_NOINLINE void multiply_tiny(Work const& given) {
   Index const depth = Side > 0 ? Side : product.depth;
   Index const lower = rows - Lanes;
   Pack top[tiny_side] = {}, bottom[tiny_side] = {};
+  // A pack may be wider than a register, and g++ warns if such a one is passed by value.
+  auto const copy = [](void* to, void const* from) { std::memcpy(to, from, sizeof(Pack)); };
 
   for (Index batch = 0; batch < product.batches; ++batch) {
     THALWEG_UNROLL_FULL
@@ -42,8 +46,8 @@ THALWEG_NOINLINE void multiply_tiny(Work const& given) {
       if (k >= depth) break;
       auto const* const column = product.a.at(batch, 0, k);
       if (!Work::FactorA::converts && product.a.row_stride == 1) {
-        top[k] = simd::load<Real, Lanes>(reinterpret_cast<Real const*>(column));
-        bottom[k] = simd::load<Real, Lanes>(reinterpret_cast<Real const*>(column) + lower);
+        copy(top + k, column);
+        copy(bottom + k, column + lower);
       } else {
         THALWEG_UNROLL_FULL
         for (int i = 0; i < Lanes; ++i) {
@@ -67,15 +71,18 @@ THALWEG_NOINLINE void multiply_tiny(Work const& given) {
         upper_sum *= alpha;
         lower_sum *= alpha;
         if (beta != 0) {
-          upper_sum += beta * simd::load<Real, Lanes>(to);
-          lower_sum += beta * simd::load<Real, Lanes>(to + lower);
+          Pack upper_old, lower_old;
+          copy(&upper_old, to);
+          copy(&lower_old, to + lower);
+          upper_sum += beta * upper_old;
+          lower_sum += beta * lower_old;
         }
-        simd::store(to, upper_sum);
-        simd::store(to + lower, lower_sum);
+        copy(to, &upper_sum);
+        copy(to + lower, &lower_sum);
       } else {
         Real sums[2 * Lanes];
-        simd::store(sums, upper_sum);
-        simd::store(sums + lower, lower_sum);
+        copy(sums, &upper_sum);
+        copy(sums + lower, &lower_sum);
         THALWEG_DETAIL_ROLLED
         for (Index row = 0; row < rows; ++row) output.store(static_cast<T>(sums[row]), batch, row, col);
       }
@@ -86,8 +93,8 @@ THALWEG_NOINLINE void multiply_tiny(Work const& given) {
 /// For up to `tiny_side` rows and terms.
 template <class Work>
 [[gnu::always_inline]] inline void multiply_tiny(Work const& product) {
-  if constexpr (!Registers<typename Work::Value,
-                           typename Work::Semiring>::blends_packs) {  // NOLINT(bugprone-branch-clone)
+  using R = Registers<typename Work::Value, typename Work::Semiring>;
+  if constexpr (!R::blends_packs) {  // NOLINT(bugprone-branch-clone)
     multiply_plainly(product);
   } else if (product.rows == 2 && product.cols == 2 && product.depth == 2) {
     multiply_tiny<2, 2>(product);
