@@ -148,8 +148,9 @@ TEMPLATE_LIST_TEST_CASE("Diffusion by stretches matches plain loops", "[landscap
     for (int seed = 0; seed < 4; ++seed) {
       INFO(rows << " x " << columns << ", seed " << seed);
       Dice dice(seed + columns);
-      Problem problem{.terrain = {random_relief(dice, rows, columns)}, .diffusivity = {seed < 2 ? 0.3 : 500}};
-      auto& start = problem.terrain.heights;
+      Problem problem;
+      problem.diffusivity.number = seed < 2 ? 0.3 : 500;
+      auto& start = problem.terrain.heights = random_relief(dice, rows, columns);
       start.wrap = static_cast<thalweg::Wrap>(seed);
       for (double& height : start.cells) height = dice.one_in(300) ? NAN : height;
       Outcome expected{
