@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/gdal.hpp"
 #include "base/memory.hpp"
 #include "commands/evolve_frames.hpp"
 #include "commands/evolve_series.hpp"
@@ -10,16 +11,33 @@
 namespace terrain {
 namespace {
 
+/// Those that this run writes, and those that an earlier run left and it does not. A user's own sediment.tif stays.
+std::vector<std::string> names_of_files(EvolveStart const& start) {
+  std::filesystem::path const folder = start.arguments.destination.folder;
+  std::vector<std::string> names{"heights.tif", "landscape.png", "series.csv", "series.png"};
+  GdalMessages const unheard;
+  auto const records = [&](char const* name, char const* key) {
+    char const* const drivers[] = {"GTiff", nullptr};
+    std::error_code absent;
+    if (!std::filesystem::is_regular_file(folder / name, absent)) return false;
+    Dataset const file(
+        GDALOpenEx(std::filesystem::absolute(folder / name).c_str(), GDAL_OF_RASTER, drivers, nullptr, nullptr));
+    return file != nullptr && GDALGetMetadataItem(file.get(), key, nullptr) != nullptr;
+  };
+  for (char const* const name : {"sediment.tif", "erosion_rate.tif", "sediment_flux.tif"}) {
+    if (start.has_sediment() || records(name, sediment_step_key)) names.emplace_back(name);
+  }
+  if (start.arguments.evolve.frames || Frames::are_in(folder)) names.emplace_back("animation.png");
+  return names;
+}
+
 class Evolving {
  public:
   Evolving(EvolveStart const& start, Report& report)
       : flags_(start.arguments.evolve),
         start_(start),
         report_(report),
-        outputs_(start.arguments.destination,
-                 {"heights.tif", "sediment.tif", "erosion_rate.tif", "sediment_flux.tif", "landscape.png", "series.csv",
-                  "series.png", "animation.png"},
-                 start.files(), Frames::pattern),
+        outputs_(start.arguments.destination, names_of_files(start), start.files(), Frames::pattern),
         outlets_(start.read_outlets()),
         evolution_(start.read(outlets_)),
         clock_(start.clock),

@@ -1,6 +1,7 @@
 #include "commands/evolve_frames.hpp"
 
 #include <iomanip>
+#include <regex>
 
 #include "files/animation.hpp"
 #include "files/rasters/heights.hpp"
@@ -8,6 +9,14 @@
 #include "picture/rivers.hpp"
 
 namespace terrain {
+
+bool Frames::are_in(std::filesystem::path const& folder) {
+  std::error_code absent;
+  std::regex const frame(pattern);
+  return std::ranges::any_of(std::filesystem::directory_iterator(folder, absent), [&](auto const& entry) {
+    return std::regex_match(entry.path().filename().string(), frame);
+  });
+}
 
 std::string Frames::name_at(std::int64_t step) { return text("frame_", std::setfill('0'), std::setw(6), step); }
 

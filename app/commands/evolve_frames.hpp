@@ -13,6 +13,7 @@ class Frames {
  public:
   /// Of every file that a frame has.
   static constexpr char const* pattern = R"(frame_\d{6,}(\.png|\.tif|_sediment\.tif))";
+  static bool are_in(std::filesystem::path const& folder);
   /// Without a suffix.
   static std::string name_at(std::int64_t step);
 

@@ -116,6 +116,15 @@ def test_frames_keep_their_heights_share_a_scale_and_make_an_animation(tmp_path:
     ]
 
 
+def test_a_run_without_sediment_removes_an_earlier_runs_but_not_the_users(tmp_path: Path) -> None:
+    evolve(tmp_path, "--size", 5, "--deposition", 1, "--steps", 1)
+    save(tmp_path / "sediment.tif", rough_terrain())
+    (tmp_path / "animation.png").touch()
+    evolve(tmp_path, "--size", 5, "--steps", 1)
+    assert sorted(path.name for path in tmp_path.glob("[ae]*")) == ["animation.png"]
+    assert [path.name for path in tmp_path.glob("sediment*")] == ["sediment.tif"]
+
+
 def test_the_seam_of_edges_that_wrap_makes_no_difference(tmp_path: Path) -> None:
     def run(name: str, heights: np.ndarray) -> np.ndarray:
         flags = "--wrap east-west --fixed South --deposition 1 --diffusivity 0.5 --k 1e-4 --n 1 --steps 3".split()

@@ -13,6 +13,7 @@ import pytest
 from harness import COMMAND, RASTERS, UTM, grid, load, rough_terrain, route, save, start
 
 WHOLE = sorted(["rivers.png", *(f"{name}.tif" for name in RASTERS)])
+EVOLVED = ["heights.tif", "landscape.png", "series.csv", "series.png"]
 uncapped_only = pytest.mark.skipif(os.environ.get("THALWEG_SANITIZE") == "1", reason="sanitizers reserve terabytes")
 
 
@@ -33,10 +34,16 @@ def test_evolving_runs_take_turns_and_leave_only_their_own_frames(tmp_path):
     lines = [f"evolve --size 9 --steps 12 --frames {every}" for every in (3, 4)]
     runs = [subprocess.Popen([COMMAND, *line.split(), "-o", tmp_path]) for line in lines]
     assert [run.wait() for run in runs] == [0, 0]
-    assert sorted(int(path.stem[6:]) for path in tmp_path.glob("frame_*")) in ([3, 6, 9, 12], [4, 8, 12])
+    assert sorted(int(path.stem[6:]) for path in tmp_path.glob("frame_*.png")) in ([3, 6, 9, 12], [4, 8, 12])
     (tmp_path / "frame_notes.png").touch()
     assert start(*"evolve --size 9 --steps 2 --frames 2 -o".split(), tmp_path).returncode == 0
-    assert sorted(os.listdir(tmp_path)) == ["frame_000002.png", "frame_notes.png", "heights.tif", "landscape.png"]
+    assert sorted(os.listdir(tmp_path)) == [
+        "animation.png",
+        "frame_000002.png",
+        "frame_000002.tif",
+        "frame_notes.png",
+        *EVOLVED,
+    ]
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
@@ -48,7 +55,7 @@ def test_the_run_after_a_kill_finds_one_whole_set(tmp_path, rename):
     assert list(folder.glob(".thalweg-*"))
     assert len(widths(folder)) <= 1
     assert start("evolve", "--from", folder / "filled.tif", "--steps", 0, "-o", folder).returncode == 0
-    assert sorted(os.listdir(folder)) == sorted([*WHOLE, "heights.tif", "landscape.png"])
+    assert sorted(os.listdir(folder)) == sorted([*WHOLE, *EVOLVED])
     assert widths(folder) == {2 if rename <= 6 else 3}
 
 

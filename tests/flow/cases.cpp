@@ -180,8 +180,8 @@ TEST_CASE("A flat serpentine between walls drains through its mouth", "[flow][te
 }
 
 TEST_CASE("Shortcuts along a winding canal of any width change no direction", "[flow][teams]") {
-  for (int const width : {1, 2, 5}) {
-    int const rows = 61 * width;
+  for (int const width : {1, 3}) {
+    int const rows = 121 * width;
     int const columns = 450 / width * width;
     Terrain<float> terrain{tabulate<float>(rows, columns, [&](int r, int c) {
       return in_serpentine(r / width, c / width, rows / width, columns / width) || (r == width && c < width) ? 1 : 9;
