@@ -202,6 +202,14 @@ void take_square_roots(Real* values, int count) {
   for (; i < count; ++i) values[i] = std::sqrt(values[i]);
 }
 
+/// For a pack that is used several times. Tuned for Zen, g++ would otherwise load it again for each use.
+template <class AnyPack>
+[[gnu::always_inline]] inline void keep_in_register([[maybe_unused]] AnyPack& pack) {
+#if defined(__AVX__) && !defined(__clang__) && !defined(THALWEG_DETAIL_ON_DEVICE)
+  asm("" : "+v"(pack));
+#endif
+}
+
 }  // namespace thalweg::detail::simd::inline THALWEG_DETAIL_REGISTERS
 
 #undef THALWEG_DETAIL_X86

@@ -121,6 +121,7 @@ struct TileKernel : Registers<T, Semiring> {
         for (int i = 0; i < Packs; ++i) {
           Real const* const from = from_a + i * R::lanes;
           column[i] = whole || i < Packs - 1 ? R::load(from) : last.load(from);
+          if constexpr (fits_packs<Real>) simd::keep_in_register(column[i]);
           if constexpr (is_complex<Real>) column[i] = conjugate_if(target.conjugate_a, column[i]);
           if (Kind != Form::repeated && Packs == R::packs && i * int{sizeof(Pack)} % cache_line == 0)
             prefetch(from + steps_ahead * a_step);
