@@ -30,7 +30,7 @@ def main(output: str, *reports: str) -> None:
     for axes, argument in zip(panels[0], reports, strict=True):
         title, path = argument.split("=", 1)
         draw(axes, title, json.loads(Path(path).read_text())["benchmarks"])
-    panels[0][-1].legend(loc="lower right")
+    panels[0][-1].legend(loc="upper right")
     figure.savefig(output, dpi=100)
 
 
