@@ -170,7 +170,7 @@ class Model {
   using Access = detail::OptionAccess;
   using Entry = detail::Entry;
 
-  Model(Field<Real> heights, Exec const& exec, Options<Real, Exec> const& options)
+  [[gnu::cold]] Model(Field<Real> heights, Exec const& exec, Options<Real, Exec> const& options)
       : exec_(exec),
         options_(options),
         heights_(std::move(heights)),
@@ -188,7 +188,9 @@ class Model {
     find_receivers();
     accumulate();
     ledger_.template book<Entry::start>(exec, heights_);
-    if (deposits()) Kokkos::deep_copy(exec, ledger_.fluxes, ledger_.rates);
+    if (deposits())
+      detail::map_cells(exec, "thalweg::landscape::book", detail::grid_of(ledger_.fluxes),
+                        detail::input_grid_of(ledger_.rates));
     has_lakes_ = false;
     detail::fence(exec, "thalweg::landscape::start");
   }

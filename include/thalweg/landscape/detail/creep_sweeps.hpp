@@ -9,6 +9,18 @@
 
 namespace thalweg::landscape::detail {
 
+// What is rare on a CPU is compiled once.
+template <class Real>
+[[gnu::noinline]] Equation<Real> equation_at(CellEquations<Real> const& equations, int line, int at) {
+  return equations(line, at);
+}
+
+template <class Real>
+[[gnu::noinline]] Real end_of_ring(CellEquations<Real> const& equations, int line) {
+  auto const ring = Stretch<Real>::of(equations.length(), [&](int at) { return equation_at(equations, line, at); });
+  return ring.equation(ring).height;
+}
+
 /// Each worker takes bundles of lines, which are its vector lanes. The solution may replace the heights.
 template <class Real, bool AlongRows, bool Varies>
 struct SolveBundles {
@@ -43,6 +55,7 @@ struct SolveBundles {
     Real ends[lanes];
     auto const each_lane = [&](auto const& body) {
       THALWEG_DETAIL_INDEPENDENT
+      THALWEG_DETAIL_ROLLED
       for (int i = 0; i < count; ++i) body(i);
     };
     auto const eliminate = [&](int i, int at, Equation<Real> const& equation) {
@@ -55,26 +68,21 @@ struct SolveBundles {
 
     // A ring is cut at its last cell, which is found first.
     for (int i = 0; i < count; ++i) {
-      if (equations.wraps()) latest[i] = ends[i] = end_of_ring(equations, first + i);
+      if (equations.wraps()) latest[i] = ends[i] = end_of_ring(given, first + i);
       owns[i] = 1;
-      if (last > 0) eliminate(i, 0, equations(first + i, 0));
+      if (last > 0) eliminate(i, 0, equation_at(given, first + i, 0));
     }
     for (int at = 1; at < last; ++at) {
       each_lane([&](int i) { eliminate(i, at, equations.between(first + i, at - 1, at, at + 1, Varies)); });
     }
     for (int i = 0; i < count; ++i)
-      eliminate(i, last, equations.wraps() ? Equation<Real>{ends[i], 0, 0} : equations(first + i, last));
+      eliminate(i, last, equations.wraps() ? Equation<Real>{ends[i], 0, 0} : equation_at(given, first + i, last));
     for (int at = last; at >= 0; --at) {
       each_lane([&](int i) {
         solution[equations.index(first + i, at)] = latest[i] =
             toward(means[wide(at) * count + i], latest[i], pulls[wide(at) * count + i]);
       });
     }
-  }
-
-  [[gnu::noinline]] static Real end_of_ring(CellEquations<Real> const& equations, int line) {
-    auto const ring = Stretch<Real>::of(equations.length(), [&](int at) { return equations(line, at); });
-    return ring.equation(ring).height;
   }
 };
 

@@ -142,7 +142,7 @@ struct Ledger {
   }
 
   template <Entry When>
-  void book(Exec const& exec, Field<Real, Exec> const& heights) const {
+  [[gnu::noinline]] void book(Exec const& exec, Field<Real, Exec> const& heights) const {
     launch(exec, "thalweg::landscape::book", wide(rates.size()),
            Book<Real, When>{heights.data(), rates.data(), thicknesses.data(), dt, per_time()});
   }

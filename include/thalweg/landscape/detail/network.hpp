@@ -64,8 +64,8 @@ struct Network {
   Field<Real, Exec> water_levels;
   Field<std::uint8_t, Exec> submerged;
 
-  Network(Exec const& exec, Field<Real, Exec> const& heights, Options<Real, Exec> const& options,
-          flow::Options<Exec> grid_options)
+  [[gnu::cold]] Network(Exec const& exec, Field<Real, Exec> const& heights, Options<Real, Exec> const& options,
+                        flow::Options<Exec> grid_options)
       : grid(std::move(grid_options)),
         fixed(mark_fixed<Real>(exec, heights, grid, options.fixed_sides)),
         fixed_cells_(exec, fixed),
