@@ -8,15 +8,13 @@
 using Exec = Kokkos::DefaultExecutionSpace;
 using Model = thalweg::landscape::Model<double, Exec>;
 
-constexpr int rows = 60, columns = 80;
-
 /// A range rises in the north, and sheds its sediment into a basin in the south.
 struct CrustAndClimate {
   Model::Field<double const> heights, erosion_rate;
   Model::Field<double> uplift, rain;
 
   KOKKOS_FUNCTION void operator()(int row, int column) const {
-    double const tectonics = row < rows / 2 ? 1e-3 : -1e-4;  // metres a year
+    double const tectonics = row < heights.extent_int(0) / 2 ? 1e-3 : -1e-4;  // metres a year
     uplift(row, column) = tectonics + 0.3 * erosion_rate(row, column);
     rain(row, column) = 1 + std::fmax(heights(row, column), 0.0) / 1000;
   }
@@ -24,6 +22,7 @@ struct CrustAndClimate {
 
 int main(int argc, char** argv) {
   Kokkos::ScopeGuard const kokkos(argc, argv);
+  int const rows = 60, columns = 80;
   Model::Field<double> const uplift("uplift", rows, columns), rain("rain", rows, columns);
   Model model(Exec(), rows, columns, /*seed=*/1,
               {.k = 2e-5,
