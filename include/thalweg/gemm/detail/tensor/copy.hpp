@@ -2,6 +2,7 @@
 
 // A factor that the tensor cores cannot read where it lies is copied into lines along k.
 
+#include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -140,7 +141,13 @@ struct CopySquares {
       });
     }
     if constexpr (Kind == Format::split) {
+#ifdef THALWEG_DETAIL_ON_DEVICE
       if (most > *static_cast<std::uint32_t volatile*>(largest)) Kokkos::atomic_fetch_max(largest, most);
+#else
+      std::atomic_ref const shared(*largest);
+      for (std::uint32_t seen = shared.load(); most > seen && !shared.compare_exchange_weak(seen, most);) {
+      }
+#endif
     }
   }
 };
