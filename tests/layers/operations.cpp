@@ -2,6 +2,7 @@
 
 #include <thalweg/layers/combine.hpp>
 
+#include "operators.hpp"
 #include "rivers.hpp"
 #include "support/host_teams.hpp"
 
@@ -9,30 +10,6 @@ using namespace thalweg;
 using namespace thalweg::test;
 
 namespace {
-
-/// x -> scale x + shift, modulo 2^32. Composing them is associative, but shows any change of order.
-struct Affine {
-  std::uint32_t scale, shift;
-  friend bool operator==(Affine const&, Affine const&) = default;
-};
-
-struct Compose {
-  KOKKOS_FUNCTION Affine operator()(Affine f, Affine g) const {
-    return {f.scale * g.scale, f.scale * g.shift + f.shift};
-  }
-};
-
-struct Box {
-  int top, left, bottom, right;
-  friend bool operator==(Box const&, Box const&) = default;
-};
-
-struct Enclose {
-  KOKKOS_FUNCTION Box operator()(Box a, Box b) const {
-    return {a.top < b.top ? a.top : b.top, a.left < b.left ? a.left : b.left, a.bottom > b.bottom ? a.bottom : b.bottom,
-            a.right > b.right ? a.right : b.right};
-  }
-};
 
 /// Carries through the public call, or with the GPU's algorithm on the host.
 template <class Exec>

@@ -9,7 +9,15 @@ import pytest
 ROOT = Path(__file__).parents[2]
 LIBRARY, APP = ROOT / "include/thalweg", ROOT / "app"
 # A room may include itself and the rooms of earlier levels.
-LIBRARY_LEVELS = ["version", "core", "unroll", "raster bits", "section gemm flow stencil", "layers", "landscape mpi"]
+LIBRARY_LEVELS = [
+    "version",
+    "core",
+    "unroll",
+    "raster bits",
+    "section gemm flow stencil",
+    "layers parts",
+    "landscape mpi",
+]
 APP_LEVELS = ["base", "place", "files picture compute", "commands", "alone mpi"]
 
 

@@ -2,7 +2,7 @@ if(NOT TARGET thalweg::mpi)
   return()
 endif()
 
-add_executable(test_mpi errors.cpp ranks.cpp results.cpp scarcity.cpp subject.cpp)
+add_executable(test_mpi errors.cpp layers.cpp ranks.cpp results.cpp scarcity.cpp subject.cpp)
 target_link_libraries(test_mpi PRIVATE thalweg_test_main thalweg::mpi)
 target_precompile_headers(test_mpi REUSE_FROM thalweg_test_main)
 

@@ -65,9 +65,11 @@ inline Split random_split(Dice& dice, int rows, int columns) {
 
 template <class T>
 Table<T> part_of(Table<T> const& whole, mpi::Rectangle const& cells) {
-  return tabulate<T>(static_cast<int>(cells.rows), static_cast<int>(cells.columns), [&](int r, int c) {
+  auto part = tabulate<T>(static_cast<int>(cells.rows), static_cast<int>(cells.columns), [&](int r, int c) {
     return whole(static_cast<int>(cells.top) + r, static_cast<int>(cells.left) + c);
   });
+  part.wrap = whole.wrap;
+  return part;
 }
 
 template <class Height>

@@ -56,7 +56,8 @@ void check_random_terrains(int count) {
     bool const many_tiles = seed % 40 == 39;
     int const rows = many_tiles ? 420 : random_side(dice);
     int const columns = many_tiles ? 600 : random_side(dice);
-    auto const terrain = random_terrain<Height>(dice, rows, columns);
+    auto terrain = random_terrain<Height>(dice, rows, columns);
+    terrain.heights.wrap = dice.wrap();
     Split const split = random_split(dice, rows, columns);
     Manner const how = random_manner(dice);
     INFO("seed " << seed << ": " << rows << " x " << columns);
@@ -93,7 +94,7 @@ bool has_same_bits(Table<T> const& part, Table<T> const& whole, mpi::Rectangle c
 
 }  // namespace
 
-TEST_CASE("Float terrains in any rectangles give the plain loops' results", "[mpi]") {
+TEST_CASE("Float terrains in any rectangles, whose edges may wrap, give the plain loops' results", "[mpi]") {
   check_random_terrains<float>(grids(120));
 }
 
@@ -160,7 +161,9 @@ TEST_CASE("Weighted sums are exact on whole numbers, right to rounding otherwise
   }
 }
 
-TEST_CASE("The calls label their work, keep to their instance, and allocate no View with a kept workspace", "[mpi]") {
+TEST_CASE(
+    "The calls label their work, keep to their instance and the host's, and allocate no View with a kept workspace",
+    "[mpi]") {
   auto const terrain = serpentine(71, 150, -0.001F);
   mpi::Domain const domain = domain_of(terrain.heights, column_strips(71, 150));
   auto const part = part_of(terrain, domain.rectangle());
@@ -168,12 +171,12 @@ TEST_CASE("The calls label their work, keep to their instance, and allocate no V
   auto const pipeline = pipeline_of(exec, domain, part);
   Record const first = record(pipeline);
   Record const again = record(pipeline);
-  CHECK(first.launched("thalweg::mpi::route::receivers"));
+  CHECK(first.launched("thalweg::parts::route::receivers"));
   CHECK(labels_of(first.allocations).contains("thalweg::core::workspace"));
   CHECK(ill_formed(first.kernels) == Labels{});
-  CHECK(elsewhere(first.kernels, exec) == Labels{});
+  CHECK(elsewhere(first.kernels, exec, true) == Labels{});
   CHECK(labels_of(again.allocations) == Labels{});
-  CHECK(elsewhere(again.fences, exec) == Labels{});
+  CHECK(elsewhere(again.fences, exec, true) == Labels{});
 }
 
 TEST_CASE("A grid with no cells is no error", "[mpi]") {

@@ -65,10 +65,12 @@ Table<std::int32_t> count_part(mpi::Domain const& domain, Table<std::int8_t> con
   Placed<std::int8_t, Exec> const input(directions, how.arrangements.input);
   Placed<std::int32_t, Exec> const totals({directions.rows, directions.columns, 77}, how.arrangements.output);
   return written_by(totals, [&](auto const& output) {
-    if (how.kernels == Kernels::natural) return mpi::accumulate(Exec(), domain, input.view(), output);
+    if (how.kernels == Kernels::natural)
+      return mpi::accumulate(Exec(), domain, input.view(), output, flow::Options<Exec>{.wrap = directions.wrap});
     inner::Call ranks("mpi::accumulate", domain);
     Workspace<Exec> workspace;
-    inner::count_parts<Mode::team>(ranks, Exec(), input_grid_of(input.view()), grid_of(output), workspace);
+    inner::count_parts<Mode::team>(ranks, Exec(), directions.wrap, input_grid_of(input.view()), grid_of(output),
+                                   workspace);
   });
 }
 
@@ -78,11 +80,13 @@ Table<double> sum_part(mpi::Domain const& domain, Table<std::int8_t> const& dire
   Placed<double, Exec> const placed(weights, how.arrangements.input);
   Placed<double, Exec> const totals({directions.rows, directions.columns, 77}, how.arrangements.output);
   return written_by(how.arrangements.in_place ? placed : totals, [&](auto const& output) {
-    if (how.kernels == Kernels::natural) return mpi::accumulate(Exec(), domain, input.view(), placed.view(), output);
+    if (how.kernels == Kernels::natural)
+      return mpi::accumulate(Exec(), domain, input.view(), placed.view(), output,
+                             flow::Options<Exec>{.wrap = directions.wrap});
     inner::Call ranks("mpi::accumulate", domain);
     Workspace<Exec> workspace;
-    inner::sum_parts<Mode::team>(ranks, Exec(), input_grid_of(input.view()), input_grid_of(placed.view()),
-                                 grid_of(output), workspace);
+    inner::sum_parts<Mode::team>(ranks, Exec(), directions.wrap, input_grid_of(input.view()),
+                                 input_grid_of(placed.view()), grid_of(output), workspace);
   });
 }
 
@@ -107,8 +111,8 @@ std::function<void()> pipeline_of(Exec const& exec, mpi::Domain const& domain, T
                                     call->options, call->workspace);
       inner::route_parts<Mode::team>(ranks, exec, input_grid_of(filled.view()), grid_of(call->output.view()),
                                      call->options, call->workspace);
-      inner::count_parts<Mode::team>(ranks, exec, input_grid_of(call->output.view()), grid_of(counts.view()),
-                                     call->workspace);
+      inner::count_parts<Mode::team>(ranks, exec, Wrap::none, input_grid_of(call->output.view()),
+                                     grid_of(counts.view()), call->workspace);
       exec.fence();
     };
   }

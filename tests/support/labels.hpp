@@ -30,7 +30,7 @@ inline Labels labels_of(std::vector<Event> const& events) {
 inline Labels ill_formed(std::vector<Event> const& events) {
   return labels_of(events, [](Event const& event) {
     if (event.label.find_first_not_of("abcdefghijklmnopqrstuvwxyz_:") != std::string::npos) return true;
-    for (std::string const module : {"bits", "core", "flow", "gemm", "landscape", "mpi", "section", "test"}) {
+    for (std::string const module : {"bits", "core", "flow", "gemm", "landscape", "mpi", "parts", "section", "test"}) {
       std::string const start = "thalweg::" + module + "::";
       if (event.label.starts_with(start) && event.label != start) return false;
     }

@@ -49,10 +49,8 @@ void watersheds(Exec const& exec, Directions const& directions, Cells const& poi
 
   auto const flow = flow_along(call, exec, input_grid_of(directions, options.wrap), workspace);
   Seeds const seeds{points_of<Cell const>(points), unsigned_grid_of(labels)};
-  require_on_grid(call, exec, seeds.points, flow.directions, workspace);
-  map_cells(exec, "thalweg::flow::watersheds::clear", seeds.labels, Unlabelled{});
-  launch<typename Seeds::Open>(exec, "thalweg::flow::watersheds::open", seeds.points.count, seeds);
-  launch<typename Seeds::Claim>(exec, "thalweg::flow::watersheds::claim", seeds.points.count, seeds);
+  require_on_grid(call, exec, seeds.points, flow.directions.shape(), flow.directions, workspace);
+  seeds.write(exec);
   flow.upstream(seeds.labels.read_only(), FirstLabel{}, seeds.labels, Label{0});
 }
 

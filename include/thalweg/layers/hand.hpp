@@ -1,7 +1,5 @@
 #pragma once
 
-#include <limits>
-
 #include "detail/rules.hpp"
 
 namespace thalweg::flow {
@@ -15,14 +13,9 @@ void height_above_stream(Exec const& exec, Directions const& directions, Streams
   using namespace detail;
   using Height = ValueOf<Heights>;
   using Real = ValueOf<Above>;
-  static_assert(
-      sizeof(Real) >= sizeof(double) || std::numeric_limits<Height>::digits <= std::numeric_limits<Real>::digits,
-      "thalweg: float cannot hold these heights, so the heights above the stream must be double");
   constexpr char const* call = "flow::height_above_stream";
   ProfilingRegion const region("thalweg::flow::height_above_stream");
-  require_valid_apart<Exec>(call, "directions", directions, "above", above, options);
-  require_valid_apart<Exec>(call, "streams", streams, "above", above, options);
-  require_valid_apart<Exec>(call, "heights", heights, "above", above, options);
+  require_valid_hand<Exec>(call, directions, streams, heights, above, options);
 
   Surface<Height, Real> const surface{input_grid_of(heights), Nodata<Height>::from(options.nodata)};
   auto const levels = grid_of(above);

@@ -22,7 +22,7 @@ void chi(Exec const& exec, Directions const& directions, Areas const& areas, dou
 
   auto const flow = flow_along(call, exec, input_grid_of(directions, options.wrap), workspace);
   auto const results = grid_of(chis);
-  measure_steps(flow, results, options);
+  measure_steps(exec, Bordered(flow.directions), results, options, workspace);
   map_cells(exec, "thalweg::flow::chi::weigh", results,
             ChiStep<ValueOf<Areas>>{results.read_only(), input_grid_of(areas), theta});
   flow.upstream(results.read_only(), Plus{}, results, not_a_number<double>);
@@ -44,7 +44,7 @@ void smooth_profiles(Exec const& exec, Directions const& directions, Streams con
 
   auto const given = input_grid_of(directions, options.wrap);
   auto const results = grid_of(profiles, options.wrap);
-  measure_steps(flow_along(call, exec, given, workspace), results, options);
+  measure_steps(exec, Bordered(given), results, options, workspace);
   tilt_stretches(
       call, exec,
       Bed<ValueOf<Directions>, Height>{given, {input_grid_of(heights), Nodata<Height>::from(options.nodata)}},
@@ -61,10 +61,7 @@ void ksn(Exec const& exec, Directions const& directions, Heights const& heights,
   using Height = ValueOf<Heights>;
   constexpr char const* call = "flow::ksn";
   ProfilingRegion const region("thalweg::flow::ksn");
-  require_valid_apart<Exec>(call, "directions", directions, "steepness", steepness, options);
-  require_valid_apart<Exec>(call, "heights", heights, "steepness", steepness, options);
-  require_valid_apart<Exec>(call, "areas", areas, "steepness", steepness, options);
-  require_concavity(call, theta);
+  require_valid_steepness<Exec>(call, directions, heights, areas, theta, steepness, options);
   map_cells(
       exec, "thalweg::flow::ksn", grid_of(steepness),
       NormalisedSlope<ValueOf<Directions>, Height, ValueOf<Areas>>{

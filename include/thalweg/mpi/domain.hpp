@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "detail/claims.hpp"
 #include "detail/group_work.hpp"
-#include "detail/partition.hpp"
 #include "rectangle.hpp"
 #include "traffic.hpp"
 
@@ -63,26 +63,26 @@ class Domain {
     detail::Claim const claim{shape, own};
     detail::List<detail::Claim> claims;
     group.attempt([&] {
-      detail::Partition::require_valid(claim);
+      detail::Seating::require_valid(claim);
       claims.resize(group.ranks());
     });
     group.settle();
     detail::check(
         MPI_Allgather(&claim, sizeof(claim), MPI_BYTE, claims.data(), sizeof(claim), MPI_BYTE, group.communicator()));
     group.count_round(sizeof(claim), sizeof(claim) * claims.size());
-    group.attempt([&] { partition_ = detail::Partition(claims, group.rank()); });
+    group.attempt([&] { seating_ = detail::Seating(claims, group.rank()); });
     group.settle();
   }
 
-  [[nodiscard]] Shape shape() const { return partition_.shape; }
-  [[nodiscard]] Rectangle rectangle() const { return partition_.own; }
+  [[nodiscard]] Shape shape() const { return seating_.partition.shape; }
+  [[nodiscard]] Rectangle rectangle() const { return seating_.own; }
   /// All of this rank's communication so far, the constructor's included.
   [[nodiscard]] Traffic traffic() const { return traffic_; }
 
  private:
   friend class detail::Call;
   detail::OwnCommunicator communicator_;
-  detail::Partition partition_;
+  detail::Seating seating_;
   mutable Traffic traffic_;
 };
 

@@ -107,8 +107,7 @@ template <class Exec, class Height, class Index, class Scratch>
 void burn(char const* call, Exec const& exec, Grid<Height> const& heights, Nodata<Height> nodata,
           Points<Cell const> const& vertices, Points<Index const> const& ends, Workspace<Scratch>& workspace) {
   using Kernel = BurnLines<Height, Index>;
-  require_on_grid(call, exec, vertices, Grid<std::int8_t const>{.rows = heights.rows, .columns = heights.columns},
-                  workspace);
+  require_on_grid(call, exec, vertices, heights.shape(), Grid<std::int8_t const>{}, workspace);
   Kernel kernel = carve(exec, workspace, [&](Arena& arena) {
     return Kernel{
         heights, nodata, vertices, ends, arena.take<std::uint8_t>(ends.count), arena.take<typename Kernel::Tally>(1)};

@@ -11,6 +11,7 @@ template <class Height>
 struct HornSlope {
   Surface<Height, double> surface;
   RowSizes sizes;
+  Halo<double> halo{};  ///< the heights around a part of a grid
 
   /// Over one cell; NaN on nodata.
   struct Rise {
@@ -31,7 +32,8 @@ struct HornSlope {
     unroll<9>([&](auto k) {
       int row = cell.row + k / 3 - 1;
       int column = cell.column + k % 3 - 1;
-      z[k] = IsInner || surface.heights.wrap_onto(row, column) ? surface(row, column) : not_a_number<double>;
+      z[k] = IsInner || surface.heights.wrap_onto(row, column) ? surface(row, column)
+                                                               : halo.at(row, column, not_a_number<double>);
       is_whole &= !is_nan(z[k]);
     });
     if (is_nan(z[4])) return {not_a_number<double>, not_a_number<double>};

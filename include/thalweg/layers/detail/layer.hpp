@@ -34,18 +34,16 @@ auto unsigned_grid_of(View const& view, Wrap wrap = Wrap::none) {
       reinterpret_cast<Element*>(grid.data), grid.row_stride, grid.column_stride, grid.rows, grid.columns, wrap};
 }
 
-template <bool IsInner, class Direction>
-KOKKOS_FORCEINLINE_FUNCTION std::uint8_t count_donors(Around<IsInner> const& cell,
-                                                      Grid<Direction const> const& directions) {
+template <bool IsInner, class Directions>
+KOKKOS_FORCEINLINE_FUNCTION std::uint8_t count_donors(Around<IsInner> const& cell, Directions const& directions) {
   std::uint8_t count = 0;
   unroll<8>([&](auto k) { count += cell(directions, -row_step(k), -column_step(k), no_data) == k(); });
   return count;
 }
 
 /// Whether `direction` leads to a cell that is not `no_data` in `targets`.
-template <bool IsInner, class Direction>
-KOKKOS_FORCEINLINE_FUNCTION bool leads_on(Around<IsInner> const& cell, Direction direction,
-                                          Grid<Direction const> const& targets) {
+template <bool IsInner, class Direction, class Targets>
+KOKKOS_FORCEINLINE_FUNCTION bool leads_on(Around<IsInner> const& cell, Direction direction, Targets const& targets) {
   std::uint8_t found = 0;
   unroll<8>([&](auto k) {
     bool const has_data = cell(targets, row_step(k), column_step(k), no_data) != no_data;

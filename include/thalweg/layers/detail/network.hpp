@@ -51,7 +51,7 @@ struct NetworkScratch {
 };
 
 struct StartsStream {
-  StreamGrid network;
+  Bordered<std::int8_t> network;
 
   template <bool IsInner>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(Around<IsInner> const& cell) const {
@@ -61,7 +61,7 @@ struct StartsStream {
 };
 
 struct DropConfluences {
-  StreamGrid network;
+  Bordered<std::int8_t> network;
 
   template <bool IsInner>
   KOKKOS_FORCEINLINE_FUNCTION std::int8_t operator()(Around<IsInner> const& cell) const {

@@ -66,6 +66,11 @@ struct Numbering {
     return static_cast<std::int64_t>(so_far >> 63U) * (before[index / word_bits] + bits::popcnt(so_far));
   }
 
+  /// For a cell's index, row by row.
+  KOKKOS_FUNCTION std::int64_t chosen_before(std::int64_t index) const {
+    return before[index / word_bits] + bits::popcnt(words[index / word_bits] % (std::uint64_t{1} << index % word_bits));
+  }
+
   KOKKOS_FUNCTION int size(std::int64_t word) const { return bits::popcnt(words[word]); }
   KOKKOS_FUNCTION void place(std::int64_t word, std::int64_t earlier) const { before[word] = earlier; }
 };
@@ -115,7 +120,7 @@ std::int64_t number_cells(Exec const& exec, Arena arena, Numbering const& number
 template <class Direction>
 struct EndsPath {
   Grid<Direction const> directions;
-  Grid<Direction const> targets;
+  Bordered<Direction> targets;
 
   template <bool IsInner>
   KOKKOS_FORCEINLINE_FUNCTION bool operator()(Around<IsInner> const& cell) const {

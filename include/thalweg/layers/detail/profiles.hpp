@@ -12,6 +12,15 @@ inline void require_concavity(char const* call, double theta) {
   if (!(theta >= 0 && std::isfinite(theta))) refuse(call, "theta is ", theta, "; it must be finite and at least 0");
 }
 
+template <class Exec, class Directions, class Heights, class Areas, class Steepness, class Space>
+void require_valid_steepness(char const* call, Directions const& directions, Heights const& heights, Areas const& areas,
+                             double theta, Steepness const& steepness, Options<Space> const& options) {
+  require_valid_apart<Exec>(call, "directions", directions, "steepness", steepness, options);
+  require_valid_apart<Exec>(call, "heights", heights, "steepness", steepness, options);
+  require_valid_apart<Exec>(call, "areas", areas, "steepness", steepness, options);
+  require_concavity(call, theta);
+}
+
 template <class Area>
 struct ChiStep {
   Grid<double const> steps;
@@ -30,6 +39,12 @@ template <class Direction, class Height>
 struct Bed {
   Grid<Direction const> directions;
   Surface<Height, double> surface;
+  Halo<double> halo{};  ///< the heights around a part of a grid
+
+  /// NaN also where the directions have no data.
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(int row, int column) const {
+    return directions(row, column) != no_data ? surface(row, column) : not_a_number<double>;
+  }
 
   /// To the receiver; NaN if there is none, or if either height is missing.
   KOKKOS_FORCEINLINE_FUNCTION double drop(int row, int column) const {
@@ -37,8 +52,9 @@ struct Bed {
     if (direction < 0 || direction > 7 || is_nan(surface(row, column))) return not_a_number<double>;
     int next_row = row + row_step(static_cast<int>(direction));
     int next_column = column + column_step(static_cast<int>(direction));
-    bool const leads_on = directions.wrap_onto(next_row, next_column) && directions(next_row, next_column) != no_data;
-    return leads_on ? surface(row, column) - surface(next_row, next_column) : not_a_number<double>;
+    bool const is_inside = directions.wrap_onto(next_row, next_column);
+    return surface(row, column) -
+           (is_inside ? (*this)(next_row, next_column) : halo.at(next_row, next_column, not_a_number<double>));
   }
 };
 

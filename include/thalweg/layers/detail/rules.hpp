@@ -5,6 +5,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "../../flow/detail/points.hpp"
@@ -48,6 +49,18 @@ struct StreamHeight {
     return streams(row, column) != 0 ? surface(row, column) : not_a_number<Real>;
   }
 };
+
+template <class Exec, class Directions, class Streams, class Heights, class Above, class Space>
+void require_valid_hand(char const* call, Directions const& directions, Streams const& streams, Heights const& heights,
+                        Above const& above, Options<Space> const& options) {
+  using Real = ValueOf<Above>;
+  static_assert(sizeof(Real) >= sizeof(double) ||
+                    std::numeric_limits<ValueOf<Heights>>::digits <= std::numeric_limits<Real>::digits,
+                "thalweg: float cannot hold these heights, so the heights above the stream must be double");
+  require_valid_apart<Exec>(call, "directions", directions, "above", above, options);
+  require_valid_apart<Exec>(call, "streams", streams, "above", above, options);
+  require_valid_apart<Exec>(call, "heights", heights, "above", above, options);
+}
 
 template <class Height, class Real>
 struct HeightAbove {
@@ -106,12 +119,23 @@ struct LabelPoints {
   Grid<Label> labels;
 
   KOKKOS_FUNCTION void operator()(Open /*step*/, std::int64_t i) const {
-    Atomics::post(label_at(i), static_cast<Label>(points.count));
+    if (is_own(i)) Atomics::post(label_at(i), static_cast<Label>(points.count));
   }
   KOKKOS_FUNCTION void operator()(Claim /*step*/, std::int64_t i) const {
-    Kokkos::atomic_fetch_min(label_at(i), static_cast<Label>(i + 1));
+    if (is_own(i)) Kokkos::atomic_fetch_min(label_at(i), static_cast<Label>(i + 1));
+  }
+  KOKKOS_FUNCTION bool is_own(std::int64_t i) const {
+    return labels.contains(points.site(i).row, points.site(i).column);
   }
   KOKKOS_FUNCTION Label* label_at(std::int64_t i) const { return &labels(points.site(i).row, points.site(i).column); }
+
+  /// Leaves 0 in every other cell.
+  template <class Exec>
+  void write(Exec const& exec) const {
+    map_cells(exec, "thalweg::flow::watersheds::clear", labels, Unlabelled{});
+    launch<Open>(exec, "thalweg::flow::watersheds::open", points.count, *this);
+    launch<Claim>(exec, "thalweg::flow::watersheds::claim", points.count, *this);
+  }
 };
 
 }  // namespace thalweg::flow::detail

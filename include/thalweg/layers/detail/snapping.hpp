@@ -99,8 +99,7 @@ void snap(char const* call, Exec const& exec, Grid<Total const> const& totals, L
   require_not_negative(call, "the distance", reach.distance);
   reach.cells = lesser(reach.cells, greater(totals.rows, totals.columns));
   auto const given = points_of<Point const>(points);
-  require_on_grid(call, exec, given, Grid<std::int8_t const>{.rows = totals.rows, .columns = totals.columns},
-                  workspace);
+  require_on_grid(call, exec, given, totals.shape(), Grid<std::int8_t const>{}, workspace);
   launch(exec, "thalweg::flow::snap", given.count,
          SnapPoints<Total, Point>{totals, given, points_of<Cell>(snapped), RowSizes::from(exec, options, workspace),
                                   reach});

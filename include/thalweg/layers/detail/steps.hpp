@@ -9,7 +9,7 @@ namespace thalweg::flow::detail {
 
 template <class Direction>
 struct StepLength {
-  Grid<Direction const> directions;
+  Bordered<Direction> directions;
   RowSizes::Size const* sizes;  // always in memory, as a choice in the loop keeps it from vectorising
   std::int64_t sizes_a_row;
 
@@ -43,22 +43,22 @@ void require_valid_lengths(char const* call, Directions const& directions, Lengt
 }
 
 /// The length of each cell's step to its receiver, or 0.
-template <class Exec, class Direction, class Scratch, class Space>
-void measure_steps(Flow<Exec, Direction, Scratch> const& flow, Grid<double> const& lengths,
-                   Options<Space> const& options) {
-  RowSizes const sizes = RowSizes::from(flow.exec, options, flow.scratch);
-  StepLength<Direction> steps{flow.directions, sizes.of_row, 1};
+template <class Exec, class Direction, class Space, class Scratch>
+void measure_steps(Exec const& exec, Bordered<Direction> const& directions, Grid<double> const& lengths,
+                   Options<Space> const& options, Scratch& scratch) {
+  RowSizes const sizes = RowSizes::from(exec, options, scratch);
+  StepLength<Direction> steps{directions, sizes.of_row, 1};
   if (sizes.of_row == nullptr) {
-    auto* const common = carve(flow.exec, flow.scratch, [](Arena& arena) { return arena.take<RowSizes::Size>(1); });
-    assign(flow.exec, common, 1, sizes.common);
-    steps = {flow.directions, common, 0};
+    auto* const common = carve(exec, scratch, [](Arena& arena) { return arena.take<RowSizes::Size>(1); });
+    assign(exec, common, 1, sizes.common);
+    steps = {directions, common, 0};
   }
-  map_cells(flow.exec, "thalweg::flow::steps", lengths, steps);
+  map_cells(exec, "thalweg::flow::steps", lengths, steps);
 }
 
 template <class Exec, class Direction, class Scratch, class Space>
 void sum_steps(Flow<Exec, Direction, Scratch> const& flow, Grid<double> const& lengths, Options<Space> const& options) {
-  measure_steps(flow, lengths, options);
+  measure_steps(flow.exec, Bordered(flow.directions), lengths, options, flow.scratch);
   flow.upstream(lengths.read_only(), Plus{}, lengths, not_a_number<double>);
 }
 

@@ -19,26 +19,28 @@ std::string type_in_words() {
   return concatenate(sizeof(T), "-byte ", kind);
 }
 
-/// The options that decide which cells are outlets, in words.
-template <class Space>
-std::string outlets_in_words(flow::Options<Space> const& options) {
+/// The heights' type, and the options that decide which cells are outlets, in words.
+template <class Height, class Space>
+std::string heights_in_words(flow::Options<Space> const& options) {
   std::array<char, 48> nodata{"no nodata value"};
   if (options.nodata) std::snprintf(nodata.data(), nodata.size(), "nodata %.21Lg", *options.nodata);
   char const* const rule = options.outlets          ? "a mask of outlets"
                            : options.nodata_is_wall ? "nodata as a wall"
                                                     : "the usual outlets";
-  return concatenate(nodata.data(), " and ", rule);
+  return concatenate(type_in_words<Height>(), " heights, ", nodata.data(), " and ", rule);
 }
 
 /// One collective call on a Domain.
 class Call : public GroupWork {
  public:
   Call(char const* name, Domain const& domain)
-      : GroupWork(domain.communicator_.handle(), domain.traffic_), name_(name), partition_(&domain.partition_) {}
+      : GroupWork(domain.communicator_.handle(), domain.traffic_), name_(name), seating_(&domain.seating_) {}
 
   [[nodiscard]] char const* name() const { return name_; }
-  [[nodiscard]] Partition const& partition() const { return *partition_; }
-  [[nodiscard]] bool holds_cells() const { return partition_->seat != Partition::no_seat; }
+  [[nodiscard]] Partition const& partition() const { return seating_->partition; }
+  [[nodiscard]] int seat() const { return seating_->seat; }
+  [[nodiscard]] Rectangle rectangle() const { return seating_->own; }
+  [[nodiscard]] bool holds_cells() const { return seat() != Partition::no_seat; }
 
   /// As `attempt`, on the ranks that hold cells.
   template <class Part>
@@ -55,7 +57,7 @@ class Call : public GroupWork {
       std::snprintf(own.call.data(), own.call.size(), "%s", name_);
       std::snprintf(own.terms.data(), own.terms.size(), "%s", terms().c_str());
     });
-    int const leader = partition_->parts.empty() ? 0 : partition_->parts[0].rank;
+    int const leader = partition().parts.empty() ? 0 : partition().parts[0].holder;
     Words wanted = own;
     broadcast(wanted, leader);
     attempt([&] {
@@ -66,24 +68,24 @@ class Call : public GroupWork {
     });
   }
 
-  template <class View>
-  void require_own_shape(char const* view_name, View const& view) const {
-    Rectangle const& own = partition_->own;
-    bool const fits = own.empty() ? view.size() == 0
-                                  : static_cast<std::int64_t>(view.extent(0)) == own.rows &&
-                                        static_cast<std::int64_t>(view.extent(1)) == own.columns;
-    if (!fits) refuse(name_, view_name, " is ", shape_of(view), ", the rectangle is ", own.rows, " x ", own.columns);
-  }
-
-  template <class Space>
-  void require_supported(flow::Options<Space> const& options) const {
-    if (options.wrap != Wrap::none) refuse(name_, "the option wrap does not work across ranks");
-    if (options.sinks) refuse(name_, "the option sinks does not work across ranks");
-  }
-
-  /// Added to a cell's Frame key in this rank's rectangle, it gives its key in the whole grid.
-  [[nodiscard]] std::uint64_t origin() const {
-    return Frame{}.key(static_cast<int>(partition_->own.top), static_cast<int>(partition_->own.left));
+  /// The start of every call: `agree_on` these terms and the options' edges, and refuse what does not work across
+  /// ranks, a first View that does not have the rectangle's shape, and all that `check()` refuses.
+  template <class Terms, class View, class Space, class Check>
+  void begin(Terms const& terms, char const* view_name, View const& view, flow::Options<Space> const& options,
+             Check const& check) {
+    constexpr char const* edges[] = {"", ", wrapping east-west", ", wrapping north-south", ", wrapping both ways"};
+    agree_on([&] { return concatenate(terms(), edges[static_cast<int>(options.wrap) % 4]); });
+    attempt([&] {
+      Rectangle const own = rectangle();
+      bool const fits = own.empty() ? view.size() == 0
+                                    : static_cast<std::int64_t>(view.extent(0)) == own.rows &&
+                                          static_cast<std::int64_t>(view.extent(1)) == own.columns;
+      if (!fits) refuse(name_, view_name, " is ", shape_of(view), ", the rectangle is ", own.rows, " x ", own.columns);
+    });
+    locally([&] {
+      if (options.sinks) refuse(name_, "the option sinks does not work across ranks");
+      check();
+    });
   }
 
   /// Ends the call, and returns the sum of all ranks' drainage.
@@ -92,7 +94,7 @@ class Call : public GroupWork {
     std::int64_t first = none;
     if (own.example) {
       std::uint64_t const key = Frame{}.key(static_cast<int>(own.example->row), static_cast<int>(own.example->column));
-      first = static_cast<std::int64_t>(origin() + key);
+      first = static_cast<std::int64_t>(partition().origin_of(seat()) + key);
     }
     first = settle(first);
     if (first == none) return {};
@@ -106,7 +108,7 @@ class Call : public GroupWork {
   };
 
   char const* name_;
-  Partition const* partition_;
+  Seating const* seating_;
 };
 
 }  // namespace thalweg::mpi::detail

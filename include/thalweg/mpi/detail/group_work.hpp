@@ -9,6 +9,7 @@
 #include <new>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "../../core/detail/errors.hpp"
 #include "../../flow/directions.hpp"
@@ -113,10 +114,21 @@ class GroupWork {
     fault.raise(culprit);
   }
 
+  /// As `settle`.
+  bool any(bool holds) { return settle(holds ? 0 : 1) == 0; }
+
   std::int64_t sum(std::int64_t value) {
     check(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_SUM, communicator_));
     count_round(sizeof(value), sizeof(value));
     return value;
+  }
+
+  /// `all` has room for `counts[rank]` values of each rank, from `starts[rank]` on.
+  void gather(std::vector<std::int64_t> const& own, std::vector<std::int64_t>& all, std::vector<int> const& counts,
+              std::vector<int> const& starts) {
+    check(MPI_Allgatherv(own.data(), static_cast<int>(own.size()), MPI_INT64_T, all.data(), counts.data(),
+                         starts.data(), MPI_INT64_T, communicator_));
+    count_round(own.size() * sizeof(std::int64_t), all.size() * sizeof(std::int64_t));
   }
 
   template <class T>

@@ -8,10 +8,8 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <vector>
 
 #include "call.hpp"
-#include "nodes.hpp"
 
 namespace thalweg::mpi::detail {
 
@@ -21,7 +19,7 @@ class Courier {
  public:
   explicit Courier(Call& call) : call_(&call) {}
 
-  void send(std::vector<Record> const& records, int seat) {
+  void send(List<Record> const& records, int seat) {
     for (std::size_t first = 0; first <= records.size(); first += piece) {
       std::size_t const count = std::min(piece, records.size() - first);
       check(MPI_Send(records.data() + first, static_cast<int>(count * sizeof(Record)), MPI_BYTE, rank_at(seat),
@@ -31,7 +29,7 @@ class Courier {
   }
 
   /// Appends to `records`.
-  void receive(std::vector<Record>& records, int seat) {
+  void receive(List<Record>& records, int seat) {
     std::array<Record, piece> buffer;
     std::size_t total = 0;
     for (int bytes = sizeof(buffer); bytes == sizeof(buffer); total += static_cast<std::size_t>(bytes)) {
@@ -49,7 +47,7 @@ class Courier {
  private:
   static constexpr std::size_t piece = 2048;
 
-  [[nodiscard]] int rank_at(int seat) const { return call_->partition().parts[seat].rank; }
+  [[nodiscard]] int rank_at(int seat) const { return call_->partition().parts[seat].holder; }
 
   Call* call_;
 };
@@ -59,16 +57,16 @@ class Courier {
 /// - `resolve(records, group)`: given the answers from outside among the records, those for the group's nodes;
 /// - `subject(answer)`: the node that an answer is for.
 template <class Graph>
-[[gnu::cold]] auto solve_over_ranks(Call& call, Graph const& graph, std::vector<typename Graph::Record> own) {
-  using Records = std::vector<typename Graph::Record>;
+[[gnu::cold]] auto solve_over_ranks(Call& call, Graph const& graph, List<typename Graph::Record> own) {
+  using Records = List<typename Graph::Record>;
   Records answers;
   if (!call.holds_cells()) return answers;
-  int const seat = call.partition().seat;
+  int const seat = call.seat();
   auto const seats = static_cast<int>(call.partition().parts.size());
   Courier<typename Graph::Record> courier(call);
 
   // The first rank of each group works for it.
-  std::array<Records, std::bit_width(unsigned{Partition::max_parts})> held{std::move(own)};
+  std::array<Records, Group::top_level + 1> held{std::move(own)};
   auto const held_at = [&](int depth) -> Records& { return held[static_cast<std::size_t>(depth)]; };
   int level = 0;
   for (; 1 << level < seats; ++level) {
@@ -98,6 +96,16 @@ template <class Graph>
     if (partner < seats) courier.send(partners_answers, partner);
   }
   return answers;
+}
+
+/// Gives a part the answers to its records. No rank goes on after a failure of any.
+template <class Exec, class Graph, class Steps>
+void solve_part(Call& call, Exec const& exec, Graph const& graph, Steps& part) {
+  List<typename Graph::Record> records;
+  call.locally([&] { records = part.list_records(); });
+  auto const answers = solve_over_ranks(call, graph, std::move(records));
+  call.locally([&] { part.admit(exec, answers); });
+  call.settle();
 }
 
 }  // namespace thalweg::mpi::detail

@@ -6,8 +6,17 @@
 #include <type_traits>
 
 #include "launch.hpp"
+#include "rim.hpp"
 
 namespace thalweg::detail {
+
+/// A grid, and the cells around it if it is part of a larger one.
+template <class T>
+struct Bordered : Grid<T const> {
+  Halo<T> halo;
+
+  KOKKOS_FUNCTION Bordered(Grid<T const> const& grid, Halo<T> const& around = {}) : Grid<T const>(grid), halo(around) {}
+};
 
 /// A rule that looks at neighbours is called with one of these. Away from the grid's edge it needs no bounds checks,
 /// and its loop vectorises.
@@ -23,6 +32,14 @@ struct Around : LocalCell {
       LocalCell other{row + down, column + across};
       return grid.wrap_onto(other.row, other.column) ? grid(other.row, other.column) : beyond;
     }
+  }
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION T operator()(Bordered<T> const& grid, int down, int across,
+                                           std::type_identity_t<T> beyond) const {
+    if (!IsInner && grid.halo.values != nullptr && !grid.contains(row + down, column + across))
+      return grid.halo.at(row + down, column + across, beyond);
+    return (*this)(static_cast<Grid<T const> const&>(grid), down, across, beyond);
   }
 };
 

@@ -135,6 +135,9 @@ struct SpillGraph {
     }
   }
 
+  /// Once solved, whether this place in `passes` holds one that still runs between two groups.
+  KOKKOS_FUNCTION bool is_left(std::int64_t pass) const { return pass % run < live[pass / run]; }
+
   KOKKOS_FUNCTION void operator()(Start /*step*/, std::int64_t i) const {
     if (i == 0) *news = {};
     if (i < nodes) merger.start(static_cast<Id>(i));

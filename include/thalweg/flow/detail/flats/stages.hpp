@@ -42,15 +42,15 @@ struct RouteStages {
     flood_on(exec);
   }
 
-  /// Runs the open jobs, and all that they lead to. False if there were none.
+  /// Runs the open jobs, and all that they lead to.
   template <class Exec>
-  [[gnu::noinline]] bool flood_on(Exec const& exec) const {
-    if (!map.queue.reopen(exec)) return false;
+  [[gnu::noinline]] void flood_on(Exec const& exec) const {
+    if (!map.queue.reopen(exec)) return;
     // About as many floods in turn as shortcuts would cost.
     std::uint64_t const least_patience = M == Mode::solo ? ~std::uint64_t{0} : 128 + map.queue.jobs / 16;
     for (std::uint64_t patience = least_patience;;) {
       relax(exec, map.queue.crews, patience);
-      if (!map.queue.reopen(exec)) return true;
+      if (!map.queue.reopen(exec)) return;
       if constexpr (M == Mode::team) {
         patience = Shortcuts(shortcuts).apply(exec) ? least_patience : 2 * patience;
         relax(exec, map.queue.jobs, 0);

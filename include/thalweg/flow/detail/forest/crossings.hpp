@@ -29,11 +29,13 @@ struct Faults {
                                        " is none of 0 to 7, no_flow (-1) and no_data (-2)"),
                            cell);
     }
-    if (loop != no_cell) {
-      Cell const cell = cell_of_key(origin + loop);
-      throw LoopError(
-          concatenate(call, ": the directions run in a loop through row ", cell.row, ", column ", cell.column), cell);
-    }
+    if (loop != no_cell) throw_loop(call, origin + loop);
+  }
+
+  [[noreturn]] static void throw_loop(char const* call, std::uint64_t key) {
+    Cell const cell = cell_of_key(key);
+    throw LoopError(
+        concatenate(call, ": the directions run in a loop through row ", cell.row, ", column ", cell.column), cell);
   }
 };
 

@@ -128,15 +128,22 @@ auto take_downstream_scratch(Exec const& exec, Arena& arena, GridShape shape, Co
   return std::tuple(forest, notes, Slabs::take<Sweep>(exec, arena, tiling.tiles()));
 }
 
-/// Solves the sweep's forest, or throws for a fault in its directions. `origin` is as for Faults.
+// These two throw for a fault in the sweep's directions. `origin` is as for Faults.
+
+/// Makes the sweep's forest.
 template <Mode M, class Exec, class Sweep>
-void total_crossings(char const* call, Exec const& exec, Sweep& sweep, Slabs const& slabs, std::uint64_t origin = 0) {
-  auto const& tiling = sweep.tiling;
+void gather_crossings(char const* call, Exec const& exec, Sweep const& sweep, Slabs const& slabs,
+                      std::uint64_t origin = 0) {
   assign(exec, sweep.forest.tally, 1, {});
-  launch_crews<M>(exec, "thalweg::flow::downstream::gather", tiling.tiles(), slabs, GatherCrossings<Sweep>{sweep});
+  launch_crews<M>(exec, "thalweg::flow::downstream::gather", sweep.tiling.tiles(), slabs,
+                  GatherCrossings<Sweep>{sweep});
   read_back(exec, sweep.forest.tally).faults.throw_if_any(call, origin);
-  if (sweep.forest.solve(exec, tiling.slots())) return;
-  launch(exec, "thalweg::flow::downstream::name_loop", tiling.inner_slots(), NameLoop<Sweep>{sweep});
+}
+
+template <class Exec, class Sweep>
+void total_crossings(char const* call, Exec const& exec, Sweep& sweep, std::uint64_t origin = 0) {
+  if (sweep.forest.solve(exec, sweep.tiling.slots())) return;
+  launch(exec, "thalweg::flow::downstream::name_loop", sweep.tiling.inner_slots(), NameLoop<Sweep>{sweep});
   read_back(exec, sweep.forest.tally).faults.throw_if_any(call, origin);
 }
 
@@ -160,7 +167,8 @@ void combine_downstream(char const* call, Exec const& exec, Frame frame, Grid<Di
     return take_downstream_scratch<Sweep>(exec, arena, directions.shape(), operation);
   });
   Sweep sweep{directions, frame, {directions.shape()}, source, forest, notes};
-  total_crossings<M>(call, exec, sweep, slabs);
+  gather_crossings<M>(call, exec, sweep, slabs);
+  total_crossings(call, exec, sweep);
   write_totals<M>(exec, sweep, slabs, results, blank);
 }
 

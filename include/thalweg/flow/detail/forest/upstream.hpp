@@ -25,6 +25,7 @@ struct UpstreamSweep {
   Tiles tiling;
   Grid<Value const> values;
   Slots slots;
+  Direction const* halo = nullptr;  ///< of a grid with a rim
 
   /// Loads a tile, and calls `at_exit(cell, side, number, position)` for each cell whose receiver is valid and lies
   /// across a side, at that position.
@@ -38,9 +39,10 @@ struct UpstreamSweep {
       if (heading == no_crossing) return;
       Side across = side;
       across.line += number % 2 == 0 ? -1 : 1;
-      if (directions.at_wrapped(tile.top + across.row(i + heading), tile.left + across.column(i + heading)) == no_data)
-        return;
-      at_exit(Tiles::at(side.row(i), side.column(i)), side, number, i + heading);
+      Direction const beyond = side.on_rim ? halo[side.slot_facing(i + heading) - tiling.first_halo_slot()]
+                                           : directions.at_wrapped(tile.top + across.row(i + heading),
+                                                                   tile.left + across.column(i + heading));
+      if (beyond != no_data) at_exit(Tiles::at(side.row(i), side.column(i)), side, number, i + heading);
     });
     crew.sync();
   }
@@ -112,7 +114,7 @@ template <class Sweep>
 struct NameSlotLoop : Sweep {
   KOKKOS_FUNCTION void operator()(std::int64_t slot) const {
     std::uint32_t const next = Sweep::slots.latest[slot].next;
-    if (next == Sweep::Slots::finished) return;
+    if (next >= Sweep::slots.first_end) return;
     SeamCell const cell = Sweep::tiling.cell_of_slot(next);
     Atomics::lower(&Sweep::slots.tally->faults.loop, Sweep::frame.key(cell.row, cell.column));
   }
@@ -123,6 +125,23 @@ auto take_upstream_scratch(Exec const& exec, Arena& arena, GridShape shape, Comb
   typename Sweep::Tiles const tiling{shape};
   auto const slots = Sweep::Slots::take(arena, tiling.slots(), operation);
   return std::pair(slots, Slabs::take<Sweep>(exec, arena, tiling.tiles()));
+}
+
+/// Solves the paths from the sweep's slots. False if they run in a loop, which is then among its faults.
+template <Mode M, class Exec, class Sweep>
+bool trace_slots(Exec const& exec, Sweep& sweep, Slabs const& slabs) {
+  std::int64_t const slots = lesser<std::int64_t>(sweep.tiling.slots(), sweep.slots.first_end);
+  assign(exec, sweep.slots.tally, 1, {});
+  launch_crews<M>(exec, "thalweg::flow::upstream::trace", sweep.tiling.tiles(), slabs, TraceRims<Sweep>{sweep});
+  if (sweep.slots.solve(exec, slots)) return true;
+  launch(exec, "thalweg::flow::upstream::name_loop", slots, NameSlotLoop<Sweep>{sweep});
+  return false;
+}
+
+template <Mode M, class Exec, class Sweep, class Value>
+void write_paths(Exec const& exec, Sweep const& sweep, Slabs const& slabs, Grid<Value> const& results, Value blank) {
+  launch_crews<M>(exec, "thalweg::flow::upstream::write", sweep.tiling.tiles(), slabs,
+                  WritePaths<Sweep, Value>{sweep, results, blank});
 }
 
 /// Sets each result to `operation(value, receiver's result)`, to the value where there is no receiver, and to
@@ -137,16 +156,7 @@ void carry_upstream(char const* call, Exec const& exec, Frame frame, Grid<Direct
     return take_upstream_scratch<Sweep>(exec, arena, directions.shape(), operation);
   });
   Sweep sweep{directions, frame, {directions.shape()}, values, slots};
-  auto const tiling = sweep.tiling;
-
-  assign(exec, slots.tally, 1, {});
-  launch_crews<M>(exec, "thalweg::flow::upstream::trace", tiling.tiles(), slabs, TraceRims<Sweep>{sweep});
-  if (sweep.slots.solve(exec, tiling.slots())) {
-    launch_crews<M>(exec, "thalweg::flow::upstream::write", tiling.tiles(), slabs,
-                    WritePaths<Sweep, Value>{sweep, results, blank});
-  } else {
-    launch(exec, "thalweg::flow::upstream::name_loop", tiling.slots(), NameSlotLoop<Sweep>{sweep});
-  }
+  if (trace_slots<M>(exec, sweep, slabs)) write_paths<M>(exec, sweep, slabs, results, blank);
   read_back(exec, slots.tally).faults.throw_if_any(call);
 }
 

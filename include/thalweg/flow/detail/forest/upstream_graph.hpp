@@ -30,12 +30,13 @@ struct SlotPaths {
   Stretch* spare;
   Tally* tally;
   int round = 0;
+  std::uint32_t first_end = finished;  ///< a path stops before any slot from this one on
 
   static SlotPaths take(Arena& arena, std::int64_t slots, Combine const& operation) {
     return {operation, arena.take<Stretch>(slots), arena.take<Stretch>(slots), arena.take<Tally>(1)};
   }
 
-  /// False if there is a loop. Each `next` that is not `finished` then lies on one.
+  /// False if there is a loop. Each `next` below `first_end` then lies on one.
   template <class Exec>
   bool solve(Exec const& exec, std::int64_t slots) {
     for (std::int64_t reach = 1; reach < slots; reach *= stretches_a_round, ++round) {
@@ -48,12 +49,12 @@ struct SlotPaths {
 
   KOKKOS_FUNCTION void operator()(std::int64_t slot) const {
     Stretch path{latest[slot].value, latest[slot].next};  // a whole copy would read the padding, which is not written
-    for (int joined = 1; joined < stretches_a_round && path.next != finished; ++joined) {
+    for (int joined = 1; joined < stretches_a_round && path.next < first_end; ++joined) {
       Stretch const& rest = latest[path.next];
       path = {operation(path.value, rest.value), rest.next};
     }
     spare[slot] = path;
-    if (path.next != finished) Atomics::announce(&tally->unfinished_round, round);
+    if (path.next < first_end) Atomics::announce(&tally->unfinished_round, round);
   }
 };
 

@@ -4,13 +4,11 @@
 #include <vector>
 
 #include "../../flow/detail/fill/stages.hpp"
-#include "../../raster/detail/launch.hpp"
+#include "part_grids.hpp"
 
-namespace thalweg::mpi::detail {
+namespace thalweg::parts {
 
-using namespace thalweg::detail;
-
-/// A fill of one rank's rectangle, which waits half-way for the levels of its anchors: the basins on its rim.
+/// A fill of one part, which waits half-way for the levels of its anchors: the basins on its rim.
 template <class Height, Mode M>
 struct PartFill {
   using Graph = flow::detail::SpillGraph<Height>;
@@ -46,11 +44,11 @@ struct PartFill {
     auto const count = static_cast<std::int64_t>(nodes.size());
     upload(exec, anchor_nodes, nodes);
     assign(exec, anchor_numbers, size.nodes, Id{flow::detail::Merger<Id, Height>::nowhere});
-    launch<NumberAnchors>(exec, "thalweg::mpi::fill::number_anchors", count, *this);
+    launch<NumberAnchors>(exec, "thalweg::parts::fill::number_anchors", count, *this);
     stages.graph.anchors = anchor_numbers;
     stages.graph.solve(exec, size.passes, size.nodes);
 
-    launch<KeepAnchorPasses>(exec, "thalweg::mpi::fill::keep_anchor_passes", size.passes, *this);
+    launch<KeepAnchorPasses>(exec, "thalweg::parts::fill::keep_anchor_passes", size.passes, *this);
     assign(exec, links, count, {});
     Graph{anchors, stages.graph.live, stages.graph.news, stages.graph.passes, nullptr, links}.solve(exec, size.passes,
                                                                                                     count);
@@ -61,7 +59,7 @@ struct PartFill {
   template <class Exec>
   void open(Exec const& exec, std::vector<Link> const& spills) const {
     upload(exec, links, spills);
-    launch<OpenAnchors>(exec, "thalweg::mpi::fill::open_anchors", static_cast<std::int64_t>(spills.size()), *this);
+    launch<OpenAnchors>(exec, "thalweg::parts::fill::open_anchors", static_cast<std::int64_t>(spills.size()), *this);
     launch<typename Graph::Join>(exec, "thalweg::flow::fill::join", stages.graph.nodes, stages.graph);
   }
 
@@ -72,8 +70,7 @@ struct PartFill {
   /// The passes that are left all run between anchors.
   KOKKOS_FUNCTION void operator()(KeepAnchorPasses /*step*/, std::int64_t i) const {
     Link& pass = stages.graph.passes[i];
-    bool const is_left = i % Graph::run < stages.graph.live[i / Graph::run];
-    pass = is_left ? Link{anchor_numbers[pass.a], anchor_numbers[pass.b], pass.level} : Link{};
+    pass = stages.graph.is_left(i) ? Link{anchor_numbers[pass.a], anchor_numbers[pass.b], pass.level} : Link{};
   }
 
   KOKKOS_FUNCTION void operator()(OpenAnchors /*step*/, std::int64_t i) const {
@@ -82,4 +79,4 @@ struct PartFill {
   }
 };
 
-}  // namespace thalweg::mpi::detail
+}  // namespace thalweg::parts

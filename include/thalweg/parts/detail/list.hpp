@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-namespace thalweg::mpi::detail {
+namespace thalweg::parts {
 
-/// A std::vector that takes signed sizes and indices, as the numbers of cells and ranks are.
+/// A std::vector that takes signed sizes and indices, as the numbers of cells and seats are.
 template <class T>
 struct List : std::vector<T> {
   List() = default;
@@ -22,4 +22,4 @@ struct List : std::vector<T> {
   void resize(std::integral auto count) { std::vector<T>::resize(static_cast<std::size_t>(count)); }
 };
 
-}  // namespace thalweg::mpi::detail
+}  // namespace thalweg::parts

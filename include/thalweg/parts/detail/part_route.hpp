@@ -3,20 +3,9 @@
 #include <cstdint>
 
 #include "../../flow/detail/flats/stages.hpp"
-#include "../../raster/detail/launch.hpp"
+#include "part_grids.hpp"
 
-namespace thalweg::mpi::detail {
-
-template <class Height>
-struct PackRim {
-  Grid<Height const> heights;
-  Height* packed;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t number) const {
-    LocalCell const cell = Rim{heights.rows, heights.columns}.own_cell(number);
-    packed[number] = heights(cell.row, cell.column);
-  }
-};
+namespace thalweg::parts {
 
 /// Gives the rim's cells their receivers, with the halo in view, and notes their traits for the neighbours' flats.
 template <class Height, class Direction>
@@ -83,7 +72,7 @@ struct WakeRimTiles {
   }
 };
 
-/// The scratch memory of one rank's routing, and the steps that bring its flats in line with the neighbours'.
+/// The scratch memory of one part's routing, and the steps that bring its flats in line with the neighbours'.
 template <class Height, Mode M>
 struct PartRoute {
   struct Distances {
@@ -124,13 +113,12 @@ struct PartRoute {
     }
   }
 
-  /// Floods on from the halo. False if it had no shorter way to offer.
   template <class Exec>
-  bool flood_from_halo(Exec const& exec) const {
+  void flood_from_halo(Exec const& exec) const {
     flow::detail::FlatMap const& map = stages.map;
-    launch(exec, "thalweg::mpi::route::wake", map.tiling.rim().own_count(), WakeRimTiles{map});
-    return stages.flood_on(exec);
+    launch(exec, "thalweg::parts::route::wake", map.tiling.rim().own_count(), WakeRimTiles{map});
+    stages.flood_on(exec);
   }
 };
 
-}  // namespace thalweg::mpi::detail
+}  // namespace thalweg::parts
