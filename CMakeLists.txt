@@ -6,7 +6,7 @@ project(thalweg VERSION ${thalweg_version} LANGUAGES CXX DESCRIPTION "Header-onl
 
 option(THALWEG_BUILD_TESTS "Build the tests (needs Catch2)" ${PROJECT_IS_TOP_LEVEL})
 option(THALWEG_BUILD_EXAMPLES "Build the short example programs" ${PROJECT_IS_TOP_LEVEL})
-option(THALWEG_BUILD_COMMAND "Build the thalweg command (needs GDAL, zlib and CLI11)" ${PROJECT_IS_TOP_LEVEL})
+option(THALWEG_BUILD_COMMAND "Build the thalweg command (needs GDAL, ISA-L and CLI11)" ${PROJECT_IS_TOP_LEVEL})
 option(THALWEG_BUILD_PYTHON "Build the Python package (needs nanobind)" OFF)
 option(THALWEG_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
 option(THALWEG_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})

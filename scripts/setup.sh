@@ -127,7 +127,7 @@ need_python_tools() {
 
 # need_build_tools <preset>
 need_build_tools() {
-  need_packages g++ cmake ninja-build libgdal-dev zlib1g-dev libcli11-dev
+  need_packages g++ cmake ninja-build libgdal-dev libisal-dev pkgconf libcli11-dev
   need_kokkos "$1"
 }
 

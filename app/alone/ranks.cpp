@@ -22,9 +22,8 @@ void gather_bytes(void const* own, void* all, std::size_t bytes) { std::memcpy(a
 
 std::string first_text(std::string const& own) { return own; }
 
-void on_leader(std::int64_t /*rows*/, std::int64_t /*columns*/, std::vector<Rows> const& own,
-               std::function<void(std::vector<Rows> const&)> const& use) {
-  use(own);
+void swap_bytes(std::vector<std::span<std::byte const>> const& out, std::vector<std::span<std::byte>> const& in) {
+  std::ranges::copy(out[0], in[0].begin());
 }
 
 }  // namespace terrain

@@ -1,6 +1,9 @@
 #include "base/backend.hpp"
 
 #include <Kokkos_Core.hpp>
+#include <atomic>
+#include <exception>
+#include <mutex>
 
 namespace terrain {
 namespace {
@@ -27,8 +30,21 @@ int host_threads() { return Host().concurrency(); }
 void in_parallel(std::int64_t count, std::function<void(std::int64_t)> const& work) {
   using Policy = Kokkos::RangePolicy<Host, Kokkos::Schedule<Kokkos::Dynamic>, Kokkos::IndexType<std::int64_t>>;
   Host const host;
-  Kokkos::parallel_for("thalweg::command::host_loop", Policy(host, 0, count), [&work](std::int64_t i) { work(i); });
+  std::mutex turn;
+  std::exception_ptr failure;
+  std::atomic<std::int64_t> failed_at = count;
+  Kokkos::parallel_for("thalweg::command::host_loop", Policy(host, 0, count), [&](std::int64_t i) {
+    try {
+      if (i < failed_at) work(i);
+    } catch (...) {
+      std::scoped_lock const lock(turn);
+      if (i > failed_at) return;
+      failed_at = i;
+      failure = std::current_exception();
+    }
+  });
   host.fence();
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace terrain

@@ -24,7 +24,8 @@ std::string backend_name();
 
 int host_threads();
 
-/// Calls `work(i)` for each i below `count`, on all host threads. `work` must not throw.
+/// Calls `work(i)` for each i below `count`, on all host threads. If any throws, so does this, with the error of the
+/// lowest i.
 void in_parallel(std::int64_t count, std::function<void(std::int64_t)> const& work);
 
 /// The same for each cell of a raster.
@@ -35,12 +36,30 @@ void each_cell(Raster<T> const& raster, Work const& work) {
   });
 }
 
-/// A raster with the shape of `model`.
-template <class T, class Model, class ValueOf>
-Raster<T> tabulated(Raster<Model> const& model, ValueOf const& value_of) {
-  Raster<T> raster(model.rows(), model.columns());
+/// Sets each row of a raster by `make(row, values)`, on all host threads.
+template <class T, class Make>
+void write_rows(Raster<T>& raster, Make const& make) {
+  in_parallel(raster.rows(),
+              [&](std::int64_t row) { raster.write(Strip{row, 1}, [&](std::span<T> values) { make(row, values); }); });
+}
+
+/// Sets each value to `change(value)`.
+template <class T, class Change>
+void change_each(Raster<T>& raster, Change const& change) {
+  write_rows(raster, [&](std::int64_t row, std::span<T> values) {
+    std::ranges::transform(raster.line(row), values.begin(), change);
+  });
+}
+
+/// A stored raster with the shape of `model`.
+template <class T, class ValueOf>
+Raster<T> tabulated(Extent const& model, ValueOf const& value_of) {
+  auto raster = Raster<T>::stored(model.rows(), model.columns());
   raster.wrap = model.wrap;
-  each_cell(raster, [&](Cell cell) { raster[cell] = static_cast<T>(value_of(cell)); });
+  write_rows(raster, [&](std::int64_t row, std::span<T> values) {
+    for (Cell cell{row, 0}; cell.column < std::ssize(values); ++cell.column)
+      values[cell.column] = static_cast<T>(value_of(cell));
+  });
   return raster;
 }
 

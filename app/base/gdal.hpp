@@ -11,6 +11,9 @@ namespace terrain {
 /// Registers the drivers, and gives GDAL the host's threads and a small cache unless the user has set those.
 void start_gdal();
 
+/// Makes the cache small whatever the user has set.
+void limit_gdal_cache();
+
 struct CloseDataset {
   void operator()(GDALDatasetH dataset) const { GDALClose(dataset); }
 };

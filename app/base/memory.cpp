@@ -1,7 +1,9 @@
 #include "base/memory.hpp"
 
 #include <cpl_vsi.h>
+#include <unistd.h>
 
+#include <fstream>
 #include <new>
 
 #include "base/backend.hpp"
@@ -13,23 +15,35 @@ namespace {
 
 constexpr double mebibyte = 1 << 20;
 
-std::string bytes_text(double bytes) {
-  return text(rounded(bytes), " bytes (", bytes < 1e9 ? rounded(bytes / 1e6) + " MB" : rounded(bytes / 1e9) + " GB",
-              ")");
-}
-
 bool can_allocate(double bytes) {
   void* const block = VSIMalloc(static_cast<std::size_t>(bytes));  // untouched, so it costs nothing
   VSIFree(block);
   return block != nullptr;
 }
 
+/// 0 if unknown.
+double share_of_machine() { return static_cast<double>(CPLGetPhysicalRAM()) / ranks_on_this_machine(); }
+
 }  // namespace
 
+double buffer_bytes() { return (96 + 12 * host_threads()) * mebibyte; }
+
+double resident_bytes() {
+  double mapped = 0;
+  double resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+double available_bytes() {
+  double bytes = share_of_machine() > 0 ? share_of_machine() : 0x1p40;
+  while (bytes > mebibyte && !can_allocate(bytes)) bytes *= 0.97;
+  return bytes;
+}
+
 void within_memory(std::string const& subject, double grid_bytes, std::function<void()> const& job) {
-  double const buffers = (96 + 12 * host_threads()) * mebibyte;  // GDAL's cache and threads, and the picture
-  double const needed = grid_bytes + buffers;
-  auto const machine = static_cast<double>(CPLGetPhysicalRAM()) / ranks_on_this_machine();  // 0 if unknown
+  double const needed = grid_bytes + buffer_bytes();
+  double const machine = share_of_machine();
   if (machine > 0 && needed > machine) {
     fail(subject, " needs ", bytes_text(needed), " of memory, and this process can have ", bytes_text(machine));
   }

@@ -47,6 +47,11 @@ std::string rounded(double number, int digits) {
   return CPLSPrintf("%.*g", digits, number);
 }
 
+std::string bytes_text(double bytes) {
+  return text(rounded(bytes), " bytes (", bytes < 1e9 ? rounded(bytes / 1e6) + " MB" : rounded(bytes / 1e9) + " GB",
+              ")");
+}
+
 std::string area_text(double square_metres) {
   return square_metres < 1e4 ? rounded(square_metres) + " m²" : rounded(square_metres / 1e6) + " km²";
 }

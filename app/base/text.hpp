@@ -44,6 +44,9 @@ std::string count_of(std::int64_t number, std::string const& noun);
 /// To about `digits` significant digits, as in "0.0123" and "12,310".
 std::string rounded(double number, int digits = 3);
 
+/// As in "2,500,000,000 bytes (2.5 GB)".
+std::string bytes_text(double bytes);
+
 /// In m² or km², whichever reads better.
 std::string area_text(double square_metres);
 

@@ -71,7 +71,8 @@ struct Arguments {
   std::vector<std::string> only;
   std::optional<bool> nodata_is_wall;
   bool json = false;
-  bool in_parts = false;  ///< whether the program is one that shares a grid among ranks
+  std::optional<double> memory;    ///< in GiB
+  std::string flag_for_one_piece;  ///< one that was given, and needs the whole grid in memory
   EvolveArguments evolve;
 };
 

@@ -109,7 +109,7 @@ class Study {
     double const least_km2 = arguments_.min_area.value_or(0);
     streams_ = streams_from(routed_.areas, least_area_of(least_km2));
     Peak const largest = peak_of(plain_rows(routed_.areas), grid_);
-    if (streams_[largest.cell] == 0) {
+    if (largest.value < least_area_of(least_km2)) {
       fail("no cell drains the ", least_km2, " km² of --min-area; the largest basin has ", area_text(largest.value));
     }
   }
@@ -162,17 +162,20 @@ class Study {
   void write_link_labels() {
     Numbered links = label_links(begin("links"), streams_);
     files_.write("links", holding_labels("stream links"), plain_rows(links.labels));
-    links_ = links_of(links, routed_, ground_);
+    if (!files_.wants_any({"subcatchments", "streams", "profiles"})) return;
+    courses_ = courses_of(routed_.directions, streams_);
+    links_ = links_of(links, courses_, routed_.areas, ground_);
     links = {};
-    if (files_.wants("profiles")) rivers_ = main_rivers(links_, routed_);
+    if (files_.wants("profiles")) rivers_ = main_rivers(links_, courses_);
+    note_stations(rivers_, &Station::area, routed_.areas);
     if (!inputs_.weights || !files_.wants("streams")) return;
     Raster<double> const weights = summed_weights(inputs_, routed_.directions, report_);
-    for (Link& link : links_) link.weight = weights[link.last];
+    note_at(links_, &Link::last, weights, [](Link& link, double weight) { link.weight = weight; });
   }
 
   void write_strahler() {
     auto const orders = strahler_orders(begin("strahler"), streams_);
-    for (Link& link : links_) link.strahler = orders[link.head];
+    note_at(links_, &Link::head, orders, [](Link& link, int order) { link.strahler = order; });
     auto const highest = static_cast<int>(peak_of(plain_rows(orders), grid_).value);
     files_.write("strahler", strahler_format(highest), where_valid(plain_rows(orders)));
     if (files_.wants("streams")) paint_streams(map_, routed_.directions, plain_rows(orders), highest);
@@ -180,7 +183,7 @@ class Study {
 
   void write_shreve() {
     Labels const orders = shreve_orders(begin("shreve"), streams_);
-    for (Link& link : links_) link.shreve = orders[link.head];
+    note_at(links_, &Link::head, orders, [](Link& link, int order) { link.shreve = order; });
     files_.write("shreve", holding_labels("sources upstream"), plain_rows(orders));
   }
 
@@ -218,7 +221,8 @@ class Study {
       files_.write("ksn", with_theta(reals("ksn", unit)), plain_rows(steepness));
       files_.draw("ksn", [&] { return map_of_streams(map_, routed_.directions, steepness, "ksn, " + unit); });
     }
-    if (files_.wants("profiles")) write_profiles(files_.outputs(), rivers_, dem, arguments_.theta, grid_);
+    if (files_.wants("profiles") && is_leader())
+      write_profiles(files_.outputs(), rivers_, dem, arguments_.theta, grid_);
   }
 
   /// One thread writes streams.gpkg, so that goes on beside the last layers.
@@ -226,14 +230,16 @@ class Study {
     if (!files_.wants_any({"subcatchments", "streams"})) return {};
     std::vector<Cell> mouths(links_.size());
     std::ranges::transform(links_, mouths.begin(), &Link::last);
-    Labels labels = label_watersheds(begin("subcatchments"), mouths);
+    Labels const labels = label_watersheds(begin("subcatchments"), joined(std::move(mouths)));
     write_labels("subcatchments", "subcatchments of the links", labels);
     if (!files_.wants("streams")) return {};
+    Network network{links_, courses_, Sketch(labels)};
+    if (!is_leader()) return {};
     summarise(links_, report_);
     Grid grid = grid_;
     grid.crs = crs_from(grid_.crs.get());  // two threads may not share one
-    return std::async(std::launch::async | std::launch::deferred, [this, grid, labels = std::move(labels)] {
-      write_links(files_.outputs(), links_, labels, routed_, metres_, inputs_.weights.has_value(), grid, ground_);
+    return std::async(std::launch::async | std::launch::deferred, [this, grid, network = std::move(network)] {
+      write_links(files_.outputs(), network, routed_.dem, metres_, inputs_.weights.has_value(), grid, ground_);
     });
   }
 
@@ -248,6 +254,7 @@ class Study {
   Routed routed_;
   double metres_ = missing<double>;  // what one stored unit of height is in metres
   StreamMask streams_;
+  Sketch<std::int8_t> courses_;
   std::vector<Link> links_;
   std::vector<River> rivers_;
 };

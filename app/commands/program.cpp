@@ -28,6 +28,10 @@ void add_subcommands(CLI::App& app, Program const& program, Arguments& arguments
         add_kept_flag(command, arguments)
             .excludes(&add_flow_flags(command, arguments, "accumulation.tif and area.tif"));
         add_encoding_flag(command, arguments, "The codes of directions.tif (default: esri)");
+        add_only_flag(command, arguments, "files",
+                      {"filled", "directions", "accumulation", "area", "flow_angle", "rivers"});
+        add_number_flag(command, "--memory", arguments.memory, "Take no more memory than this, by working in parts")
+            ->type_name("GIB");
       });
   add("accumulate", program.accumulate, "Accumulate flow along given D8 directions", [&](CLI::App& command) {
     add_input_flags(command, arguments.input, "DIRECTIONS", "Direction codes, in any raster that GDAL reads");
@@ -73,13 +77,12 @@ int parse_and_run(Program const& program, int argc, char** argv, std::vector<std
                        text(THALWEG_VERSION_MAJOR, ".", THALWEG_VERSION_MINOR, ".", THALWEG_VERSION_PATCH));
   app.require_subcommand(0, 1);
   Arguments arguments;
-  arguments.in_parts = program.runs_in_parts;
   Job job = nullptr;
   add_subcommands(app, program, arguments, job);
   refuse_empty_values(app);
   try {
     app.parse(argc, argv);
-    require_flags_agree(app, arguments);
+    require_flags_agree(app, arguments, program.spans_ranks);
   } catch (CLI::Success const& request) {
     return is_leader() ? app.exit(request) : 0;
   } catch (CLI::ParseError const& error) {

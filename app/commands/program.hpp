@@ -17,7 +17,7 @@ struct Program {
   Job streams = nullptr;
   Job layers = nullptr;
   Job lakes = nullptr;
-  bool runs_in_parts = false;
+  bool spans_ranks = false;
 };
 
 /// The whole of `main`.

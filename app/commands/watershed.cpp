@@ -36,15 +36,15 @@ void summarise(std::vector<Catchment> const& catchments, Describe const& describ
 }
 
 void write_vectors(Outputs const& outputs, Catchments const& catchments, Describe const& describe,
-                   Directions const& directions, Grid const& grid, Report& report) {
+                   Sketch<std::int32_t> const& labels, Sketch<std::int8_t> const& directions, Grid const& grid,
+                   Report& report) {
   report.progress().begin("write", "watershed.gpkg");
   GeoPackage package(outputs, "watershed.gpkg", grid);
   Attributes const model = describe(catchments.all.front());
   package.begin_layer("watersheds", wkbMultiPolygon, model);
-  trace_outlines(catchments.labels, Nesting::none(std::ssize(catchments.all)),
-                 [&](std::int32_t number, Outline const& outline) {
-                   package.add(number, polygons_of(outline, grid), describe(catchments.all[number - 1]));
-                 });
+  trace_outlines(labels, Nesting::none(std::ssize(catchments.all)), [&](std::int32_t number, Outline const& outline) {
+    package.add(number, polygons_of(outline, grid), describe(catchments.all[number - 1]));
+  });
 
   CsvFile table(outputs, "watershed.csv", model);
   package.begin_layer("gauges", wkbPoint, model);
@@ -67,7 +67,7 @@ void write_vectors(Outputs const& outputs, Catchments const& catchments, Describ
     }
   };
   package.begin_layer("basins", wkbMultiPolygon, model);
-  trace_outlines(catchments.labels, catchments.nesting, [&](std::int32_t number, Outline const& outline) {
+  trace_outlines(labels, catchments.nesting, [&](std::int32_t number, Outline const& outline) {
     add_for_cell(catchments.all[number - 1], *polygons_of(outline, grid), describe);
   });
 
@@ -82,6 +82,16 @@ void write_vectors(Outputs const& outputs, Catchments const& catchments, Describ
       add_for_cell(catchment, *line_between(catchment.whole.farthest, catchment.outlet, directions, grid), of_path);
   }
   package.close();
+}
+
+/// The directions along each catchment's longest path.
+Sketch<std::int8_t> longest_courses(std::vector<Catchment> const& catchments, Directions const& directions) {
+  if (rank_count() == 1) return Sketch(directions);
+  std::vector<Cell> sources(catchments.size());
+  std::ranges::transform(catchments, sources.begin(),
+                         [](Catchment const& catchment) { return catchment.whole.farthest; });
+  auto const is_on_path = paths_from(directions, sources);
+  return {directions, [&](Cell cell) { return is_on_path[cell] != 0; }};
 }
 
 /// The most that the gauges take beyond what they do already: their catchments, outlines and index, and their JSON.
@@ -116,19 +126,22 @@ void run(Arguments const& arguments, Inputs const& inputs, Gauges& gauges, Repor
   Describe const describe = [&](Catchment const& catchment) {
     return columns.after(findings_of(catchment, gauges, routed, inputs), catchment.gauge);
   };
-  summarise(catchments.all, describe, inputs, arguments.json, report);
-  if (arguments.gauges.skips_outside) write_skipped(outputs, gauges, report);
   write_raster(outputs, "watershed.tif", grid, holding_labels("watersheds"), plain_rows(catchments.labels), report);
-  write_vectors(outputs, catchments, describe, routed.directions, grid, report);
-
   report.progress().begin("draw", "watersheds");
   paint_rivers(map, routed.directions, plain_rows(routed.areas), smallest_visible_river(map.frame));
-  paint_watersheds(map, catchments.labels);
-  std::vector<Marker> markers;
-  markers.reserve(catchments.all.size());
-  for (Catchment const& catchment : catchments.all) markers.push_back({catchment.outlet, catchment.gauge.name});
-  paint_gauges(map, markers);
-  map.sheet().write_png(outputs.staged("watershed.png"), outputs.destination("watershed.png"));
+  Sketch const labels(catchments.labels);
+  Sketch const courses = longest_courses(catchments.all, routed.directions);
+  if (is_leader()) {
+    summarise(catchments.all, describe, inputs, arguments.json, report);
+    if (arguments.gauges.skips_outside) write_skipped(outputs, gauges, report);
+    paint_watersheds(map, labels);
+    std::vector<Marker> markers;
+    markers.reserve(catchments.all.size());
+    for (Catchment const& catchment : catchments.all) markers.push_back({catchment.outlet, catchment.gauge.name});
+    paint_gauges(map, markers);
+    map.sheet().write_png(outputs.staged("watershed.png"), outputs.destination("watershed.png"));
+    write_vectors(outputs, catchments, describe, labels, courses, grid, report);
+  }
   outputs.commit(report);
 }
 

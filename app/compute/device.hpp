@@ -7,6 +7,7 @@
 #include <thalweg/raster/detail/host_copies.hpp>
 #include <type_traits>
 
+#include "base/ranks.hpp"
 #include "compute/kernels.hpp"
 
 namespace terrain {
@@ -59,9 +60,9 @@ inline List<thalweg::flow::Cell> upload_cells(std::vector<Cell> const& cells) {
   return upload_list(list);
 }
 
-/// The raster that `make(view)` writes.
-template <class T, class Model, class Make>
-Raster<T> made_like(Raster<Model> const& model, Make const& make) {
+/// The raster that `make(view)` writes, with the shape of `model`.
+template <class T, class Make>
+Raster<T> made_like(Extent const& model, Make const& make) {
   Raster<T> raster(model.rows(), model.columns());
   auto const view = device_room(raster);
   make(view);
@@ -69,14 +70,21 @@ Raster<T> made_like(Raster<Model> const& model, Make const& make) {
   return raster;
 }
 
-inline thalweg::flow::Options<Exec> options_on(Ground const& ground) {
+/// For some rows of a grid.
+inline thalweg::flow::Options<Exec> options_on(Ground const& ground, Strip rows) {
   thalweg::flow::Options<Exec> options{.wrap = ground.wrap};
   if (ground.sizes.size() == 1) {
     options.cell_size = {ground.sizes.front().dx, ground.sizes.front().dy};
   } else {
-    for (Metres const size : ground.sizes) options.row_cell_sizes.push_back({size.dx, size.dy});
+    for (Metres const size : std::span(ground.sizes).subspan(rows.top, rows.rows))
+      options.row_cell_sizes.push_back({size.dx, size.dy});
   }
   return options;
+}
+
+/// For this process's strip.
+inline thalweg::flow::Options<Exec> options_on(Ground const& ground) {
+  return options_on(ground, strip_of(std::ssize(ground.sizes)));
 }
 
 /// They must outlive the options.

@@ -23,16 +23,25 @@ struct Filled {
 /// Accumulation, as exact counts where they fit and otherwise as sums.
 using Totals = std::variant<Raster<std::uint32_t>, Raster<double>>;
 
+/// The strips in which one process solves a grid, one after the other.
+struct Parts {
+  int count = 1;
+  Progress* progress = nullptr;  ///< which each turn advances
+};
+
 /// The flow kernels on host rasters of one grid, with the scratch memory that they share.
 class Kernels {
  public:
-  /// Throws std::bad_alloc if the host lacks the scratch memory, and fails if a GPU does.
-  explicit Kernels(Grid const& grid, int height_bytes = 4, Ground const& ground = {});
+  /// Throws std::bad_alloc if the host lacks the scratch memory, and fails if a GPU does. It takes more `parts`
+  /// than those asked for if a GPU needs that.
+  explicit Kernels(Grid const& grid, int height_bytes = 4, Ground const& ground = {}, Parts parts = {});
   Kernels(Kernels const&) = delete;
   Kernels& operator=(Kernels const&) = delete;
   ~Kernels();
 
-  /// How much host memory one takes.
+  [[nodiscard]] int parts() const;
+
+  /// How much host memory one takes that is not asked for parts.
   static double host_bytes(Grid const& grid, int height_bytes = 4);
 
   /// `route` takes the same outlets, so they must live until then.

@@ -8,11 +8,8 @@
 
 namespace terrain {
 
-Lakes::Lakes(Values const& heights, Values const& filled)
-    : marks_(with_reals(heights, [&]<class Surface>(Surface const& bed) {
-        Surface const& water = std::get<Surface>(filled);
-        return tabulated<Mark>(bed, [&](Cell cell) { return water[cell] > bed[cell] ? Mark::wet : Mark::dry; });
-      })) {}
+Lakes::Lakes(Raster<std::uint8_t> const& is_wet)
+    : marks_(tabulated<Mark>(is_wet, [&](Cell cell) { return is_wet[cell] != 0 ? Mark::wet : Mark::dry; })) {}
 
 /// Calls `visit(cell, the way back)` for each cell marked `from` that can be reached from `start`, the nearest first.
 template <class Visit>
@@ -29,10 +26,26 @@ void Lakes::spread(Cell start, Mark from, Mark to, Visit const& visit) {
   }
 }
 
+Strip Lakes::keep_only(std::vector<Cell> const& cells) {
+  std::int64_t top = marks_.rows();
+  std::int64_t end = 0;
+  auto const take = [&](Cell cell, int /*way*/ = 0) {
+    top = std::min(top, cell.row);
+    end = std::max(end, cell.row + 1);
+  };
+  for (Cell const start : cells) {
+    if (marks_[start] != Mark::wet) continue;
+    marks_[start] = Mark::explored;
+    take(start);
+    spread(start, Mark::wet, Mark::explored, take);
+  }
+  change_each(marks_, [](Mark mark) { return mark == Mark::explored ? Mark::wet : Mark::dry; });
+  return {top, end - top};
+}
+
 std::vector<Lakes::Lake const*> Lakes::around(std::vector<Cell> const& cells, Directions const& directions,
                                               Raster<double> const& areas) {
   constexpr double little_more = 1.01;
-  marks_.wrap = directions.wrap;
   auto const number_of = [&](Cell cell) { return cell.row * marks_.columns() + cell.column; };
   std::unordered_map<std::int64_t, Lake const*> lake_at;
   std::vector<bool> is_asked(marks_.size());

@@ -16,7 +16,10 @@ class Lakes {
   };
 
   /// Takes a byte a cell.
-  Lakes(Values const& heights, Values const& filled);
+  explicit Lakes(Raster<std::uint8_t> const& is_wet);
+
+  /// Forgets all lakes but those of `cells`. Returns the rows that those cover.
+  Strip keep_only(std::vector<Cell> const& cells);
 
   /// The lake of each cell, or null. They live as long as this does. Call it once.
   std::vector<Lake const*> around(std::vector<Cell> const& cells, Directions const& directions,

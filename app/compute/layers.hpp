@@ -2,7 +2,6 @@
 
 // The layers that need no distances, on host rasters. Heights are `as_reals`.
 
-#include <thalweg/layers/gauge.hpp>
 #include <vector>
 
 #include "base/raster.hpp"
@@ -23,10 +22,7 @@ inline double least_area_of(double km2) { return km2 * 1e6 * (1 - 1e-12); }
 
 StreamMask streams_from(Raster<double> const& areas, double least_area);
 
-std::vector<Cell> snap_gauges(Raster<double> const& areas, Ground const& ground,
-                              std::vector<thalweg::flow::Gauge> const& gauges, thalweg::flow::SnapReach const& reach);
-
-/// The number, from 1, of the first of `cells` on each cell's path, or 0.
+/// The number, from 1, of the first of `cells`, which are the whole grid's, on each cell's path, or 0.
 Labels label_watersheds(Directions const& directions, std::vector<Cell> const& cells);
 
 struct Numbered {
@@ -38,6 +34,9 @@ Labels label_basins(Directions const& directions);
 Numbered label_links(Directions const& directions, StreamMask const& streams);
 Raster<std::uint8_t> strahler_orders(Directions const& directions, StreamMask const& streams);
 Labels shreve_orders(Directions const& directions, StreamMask const& streams);
+
+/// 1 along the paths from `cells`, and 0 elsewhere.
+Raster<std::uint8_t> paths_from(Directions const& directions, std::vector<Cell> const& cells);
 
 /// Each cell raised to the highest on its path, which is the filled surface if the directions were routed on that.
 Values raised_along(Directions const& directions, Values const& heights);

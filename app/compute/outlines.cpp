@@ -20,7 +20,7 @@ bool is_hole(Ring const& ring) {
 /// Traces one region, given the cells whose west sides lie on its outline. Every ring passes one of those.
 class Tracer {
  public:
-  Tracer(Labels const& labels, Nesting const& nesting, std::int32_t label, CellNumbers& west_sides)
+  Tracer(Sketch<std::int32_t> const& labels, Nesting const& nesting, std::int32_t label, CellNumbers& west_sides)
       : labels_(labels), nesting_(nesting), label_(label), sides_(west_sides) {
     std::erase_if(sides_, [&](std::int64_t number) { return holds(step_from(cell_of(number), 0)); });
     std::ranges::sort(sides_);
@@ -82,7 +82,7 @@ class Tracer {
     return rings;
   }
 
-  Labels const& labels_;
+  Sketch<std::int32_t> const& labels_;
   Nesting const& nesting_;
   std::int32_t label_;
   CellNumbers& sides_;
@@ -111,17 +111,12 @@ Nesting::Nesting(std::vector<std::int32_t> parents)
   }
 }
 
-void trace_outlines(Labels const& labels, Nesting const& nesting,
+void trace_outlines(Sketch<std::int32_t> const& labels, Nesting const& nesting,
                     std::function<void(std::int32_t label, Outline const&)> const& use) {
   std::vector<CellNumbers> west_sides(nesting.inner_first().size() + 1);
-  for (std::int64_t row = 0; row < labels.rows(); ++row) {
-    std::int32_t west = 0;
-    for (std::int64_t column = 0; column < labels.columns(); ++column) {
-      std::int32_t const label = labels(row, column);
-      if (label != std::exchange(west, label) && label > 0)
-        west_sides[label].push_back(row * labels.columns() + column);
-    }
-  }
+  labels.each_run([&](Cell first, std::int64_t /*length*/, std::int32_t label) {
+    if (label > 0) west_sides[label].push_back(first.row * labels.columns() + first.column);
+  });
   for (std::int32_t const label : nesting.inner_first()) {
     CellNumbers sides = std::move(west_sides[label]);
     use(label, Tracer(labels, nesting, label, sides).trace());

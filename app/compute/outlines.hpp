@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "base/raster.hpp"
+#include "base/strips/sketch.hpp"
 
 namespace terrain {
 
@@ -46,7 +46,7 @@ class Nesting {
 
 /// Calls `use` with the outline of all the cells within each label. After one pass over the raster, the time follows
 /// the outlines' length, and not their area.
-void trace_outlines(Labels const& labels, Nesting const& nesting,
+void trace_outlines(Sketch<std::int32_t> const& labels, Nesting const& nesting,
                     std::function<void(std::int32_t label, Outline const&)> const& use);
 
 }  // namespace terrain

@@ -1,24 +1,13 @@
 #include "files/animation.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <fstream>
-#include <system_error>
 
+#include "base/codecs/png.hpp"
 #include "base/text.hpp"
 
 namespace terrain {
 namespace {
-
-constexpr std::string_view signature = "\x89PNG\r\n\x1A\n";
-
-std::string big_endian(std::size_t number, int bytes = 4) {
-  std::string all;
-  while (bytes-- > 0) all.push_back(static_cast<char>(number >> (8 * bytes)));
-  return all;
-}
 
 std::size_t number_at(std::string_view bytes, std::size_t first) {
   std::size_t number = 0;
@@ -32,7 +21,7 @@ struct Png {
 
   explicit Png(std::string const& path) {
     std::string const file = text(std::ifstream(path, std::ios::binary).rdbuf());
-    for (std::size_t at = signature.size(); at + 12 <= file.size(); at += 12 + number_at(file, at)) {
+    for (std::size_t at = png_signature.size(); at + 12 <= file.size(); at += 12 + number_at(file, at)) {
       if (file.compare(at + 4, 4, "IHDR") == 0) header = file.substr(at + 8, number_at(file, at));
       if (file.compare(at + 4, 4, "IDAT") == 0) pixels += file.substr(at + 8, number_at(file, at));
     }
@@ -55,28 +44,20 @@ PngSize size_round(std::vector<std::string> const& pictures) {
 void write_animation(std::string const& path, std::string const& name, std::string const& still,
                      std::vector<std::string> const& frames) {
   Png const cover(still);
-  std::ofstream file(path, std::ios::binary);
-  auto const add_chunk = [&](char const* type, std::string const& data) {
-    std::string const body = type + data;
-    file << big_endian(data.size()) << body
-         << big_endian(crc32_z(0, reinterpret_cast<Bytef const*>(body.data()), body.size()));
-  };
-  file << signature;
-  add_chunk("IHDR", cover.header);
-  add_chunk("acTL", big_endian(frames.size()) + big_endian(0));  // it plays for ever
-  add_chunk("IDAT", cover.pixels);
+  PngFile file(path, name);
+  file.add_chunk("IHDR", cover.header);
+  file.add_chunk("acTL", big_endian(frames.size()) + big_endian(0));  // it plays for ever
+  file.add_chunk("IDAT", cover.pixels);
   for (std::size_t i = 0; i < frames.size(); ++i) {
     Png const frame(frames[i]);
     std::string const corner = big_endian(0) + big_endian(0);
     std::string const delay =
         big_endian(i + 1 < frames.size() ? 2 : 15, 2) + big_endian(10, 2);  // in tenths of a second
     std::string const clears_itself = big_endian(1, 1) + big_endian(0, 1);
-    add_chunk("fcTL", text(big_endian(2 * i), frame.header.substr(0, 8), corner, delay, clears_itself));
-    add_chunk("fdAT", big_endian(2 * i + 1) + frame.pixels);
+    file.add_chunk("fcTL", text(big_endian(2 * i), frame.header.substr(0, 8), corner, delay, clears_itself));
+    file.add_chunk("fdAT", big_endian(2 * i + 1) + frame.pixels);
   }
-  add_chunk("IEND", "");
   file.close();
-  if (!file) fail("cannot write ", name, ": ", std::generic_category().message(errno));
 }
 
 }  // namespace terrain

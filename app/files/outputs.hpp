@@ -18,7 +18,7 @@ struct Destination {
 
 /// The files of one run, which appear together or not at all. They are written to a staging folder, and `commit`
 /// moves them out. A failure or an interrupt before that leaves all as it was.
-/// One may exist at a time, and only the leader's touches any file.
+/// One may exist at a time, and only the leader's has a staging folder.
 class Outputs {
  public:
   /// Fails, before any work is done, if the folder cannot be written or a name would replace one of `inputs`.
@@ -35,7 +35,10 @@ class Outputs {
   /// Where to write the file. A name that is not written only removes an earlier run's file.
   [[nodiscard]] std::string staged(std::string const& name) const { return staging_ / name; }
 
-  /// The same for a file of the series, new or to be replaced.
+  /// A folder on the same disk, which goes with this.
+  [[nodiscard]] std::string scratch_folder() const { return staging_; }
+
+  /// As `staged`, for a file of the series, new or to be replaced.
   [[nodiscard]] std::string add_to_series(std::string const& name);
 
   /// Where the user will find it.

@@ -22,8 +22,7 @@ World world;
 class Runtime {
  public:
   Runtime() {
-    // The threads that draw a picture take turns to ask for rows.
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &thread_support_);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &thread_support_);
     MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &world.ranks);
     MPI_Comm machine = MPI_COMM_NULL;
@@ -35,7 +34,7 @@ class Runtime {
   Runtime& operator=(Runtime const&) = delete;
   ~Runtime() { MPI_Finalize(); }
 
-  [[nodiscard]] bool allows_threads() const { return thread_support_ >= MPI_THREAD_SERIALIZED; }
+  [[nodiscard]] bool allows_threads() const { return thread_support_ >= MPI_THREAD_FUNNELED; }
 
  private:
   int thread_support_ = MPI_THREAD_SINGLE;
@@ -49,7 +48,7 @@ int run_on_ranks(std::function<int()> const& program, std::function<void(std::st
   try {
     std::exception_ptr own_failure;
     try {
-      if (!runtime.allows_threads()) throw std::runtime_error("this MPI lacks MPI_THREAD_SERIALIZED");
+      if (!runtime.allows_threads()) throw std::runtime_error("this MPI lacks MPI_THREAD_FUNNELED");
       status = program();
     } catch (CommonFailure const&) {
       throw;
@@ -75,6 +74,24 @@ int ranks_on_this_machine() { return world.ranks_on_machine; }
 void gather_bytes(void const* own, void* all, std::size_t bytes) {
   auto const count = static_cast<int>(bytes);
   together([&] { MPI_Allgather(own, count, MPI_BYTE, all, count, MPI_BYTE, MPI_COMM_WORLD); });
+}
+
+void swap_bytes(std::vector<std::span<std::byte const>> const& out, std::vector<std::span<std::byte>> const& in) {
+  constexpr std::size_t most = 1U << 30U;  // a message's size is an int
+  std::size_t messages = 0;
+  for (int rank = 0; rank < rank_count(); ++rank) messages += 2 + (out[rank].size() + in[rank].size()) / most;
+  std::vector<MPI_Request> requests(messages, MPI_REQUEST_NULL);
+  together([&] {
+    MPI_Request* request = requests.data();
+    auto const start = [&](auto bytes, int rank, auto call) {
+      for (std::size_t first = 0; first < bytes.size(); first += most)
+        call(bytes.data() + first, static_cast<int>(std::min(most, bytes.size() - first)), MPI_BYTE, rank, 0,
+             MPI_COMM_WORLD, request++);
+    };
+    for (int rank = 0; rank < rank_count(); ++rank) start(in[rank], rank, MPI_Irecv);
+    for (int rank = 0; rank < rank_count(); ++rank) start(out[rank], rank, MPI_Isend);
+    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  });
 }
 
 std::string first_text(std::string const& own) {

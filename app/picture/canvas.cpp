@@ -1,6 +1,7 @@
 #include "picture/canvas.hpp"
 
-#include "base/gdal.hpp"
+#include "base/codecs/deflate.hpp"
+#include "base/codecs/png.hpp"
 
 namespace terrain {
 
@@ -26,6 +27,10 @@ void Strokes::add(Spot from, Spot to, float thickness, float opacity) {
       cover = std::max(cover, opacity * std::min(1.0F, reach - std::sqrt(away.x * away.x + away.y * away.y)));
     }
   }
+}
+
+void Strokes::add(std::span<float const> cover) {
+  std::ranges::transform(cover_, cover, cover_.begin(), [](float own, float other) { return std::max(own, other); });
 }
 
 Canvas::Canvas(int width, int height)
@@ -58,17 +63,22 @@ void Canvas::paste(Canvas const& picture, int left, int top) {
 }
 
 void Canvas::write_png(std::string const& path, std::string const& name) const {
-  std::string const cannot_write = "cannot write " + name;
-  GdalMessages const messages;
-  Dataset const image(GDALCreate(GDALGetDriverByName("MEM"), "", width_, height_, 3, GDT_Byte, nullptr));
-  messages.require(image != nullptr, cannot_write);
-  CPLErr const copied =
-      GDALDatasetRasterIO(image.get(), GF_Write, 0, 0, width_, height_, const_cast<std::uint8_t*>(pixels_.data()),
-                          width_, height_, GDT_Byte, 3, nullptr, 3, 3 * width_, 1);
-  char const* const options[] = {"ZLEVEL=1", nullptr};
-  bool const written = Dataset(GDALCreateCopy(GDALGetDriverByName("PNG"), path.c_str(), image.get(), 0, options,
-                                              nullptr, nullptr)) != nullptr;
-  messages.require(copied == CE_None && written, cannot_write);
+  // Each line names its filter, and holds the differences from the line above.
+  constexpr std::uint8_t filter_up = 2;
+  std::size_t const length = 3 * static_cast<std::size_t>(width_);
+  std::vector<std::uint8_t> lines((1 + length) * height_, filter_up);
+  std::copy_n(pixels_.begin(), length, &lines[1]);
+  for (std::size_t y = 1; y < static_cast<std::size_t>(height_); ++y) {
+    std::uint8_t const* const line = &pixels_[y * length];
+    std::transform(line, line + length, line - length, &lines[y * (1 + length) + 1], std::minus<std::uint8_t>());
+  }
+  PngFile file(path, name);
+  constexpr int bits = 8;
+  constexpr int red_green_blue = 2;
+  file.add_chunk("IHDR", text(big_endian(width_), big_endian(height_), big_endian(bits, 1),
+                              big_endian(red_green_blue, 1), big_endian(0, 3)));
+  file.add_chunk("IDAT", deflated(std::as_bytes(std::span(lines))));
+  file.close();
 }
 
 }  // namespace terrain

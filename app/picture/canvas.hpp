@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,11 @@ class Strokes {
 
   /// A smooth-edged line with round ends.
   void add(Spot from, Spot to, float thickness, float opacity = 1);
+
+  /// Row by row.
+  [[nodiscard]] std::span<float const> cover() const { return cover_; }
+  /// Adds the `cover` of other strokes on the same rows.
+  void add(std::span<float const> cover);
 
  private:
   friend class Canvas;

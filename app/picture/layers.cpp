@@ -1,7 +1,7 @@
 #include "picture/layers.hpp"
 
 #include "base/heights.hpp"
-#include "base/ranks.hpp"
+#include "base/strips/sketch.hpp"
 #include "picture/lettering.hpp"
 #include "picture/relief.hpp"
 #include "picture/thumbnail.hpp"
@@ -44,6 +44,7 @@ Ramp ramp_of(std::span<float const> values, Census const& census, std::span<Colo
 template <class ColourAt>
 Map shaded(Map const& relief, ColourAt const& colour_at) {
   Map map(relief.frame);
+  if (!is_leader()) return map;
   each_cell(relief.light, [&](Cell pixel) {
     auto const x = static_cast<int>(pixel.column);
     auto const y = static_cast<int>(pixel.row);
@@ -58,7 +59,7 @@ Map shaded(Map const& relief, ColourAt const& colour_at) {
 }  // namespace
 
 Map map_of_values(Map const& relief, Grid const& grid, Rows const& values, std::string const& caption) {
-  std::vector<Census> of_row(grid.rows);
+  std::vector<Census> of_row(strip_of(grid.rows).rows);
   Thumbnail const means(relief.frame, grid, [&](std::int64_t row, std::span<double> line) {
     values(row, line);
     of_row[row] = census_of(line);
@@ -73,7 +74,8 @@ Map map_of_values(Map const& relief, Grid const& grid, Rows const& values, std::
   return map;
 }
 
-Map map_of_labels(Map const& relief, Labels const& labels, std::string const& caption) {
+Map map_of_labels(Map const& relief, Labels const& own, std::string const& caption) {
+  Sketch const labels(own);
   Map map = shaded(relief, [&](int x, int y) {
     std::int32_t const label = labels[relief.frame.cell_at(x, y)];
     return label != 0 ? std::optional(mix(distinct_colour(label), paper, 0.3F)) : std::nullopt;
@@ -87,21 +89,28 @@ Map map_of_labels(Map const& relief, Labels const& labels, std::string const& ca
 
 Map map_of_streams(Map const& relief, Directions const& directions, Raster<float> const& values,
                    std::string const& caption) {
-  std::vector<Cell> cells;
+  struct Step {
+    Spot from;
+    Spot to;
+  };
+  std::vector<Step> steps;
   std::vector<float> known;
+  std::int64_t const top = strip_of(relief.frame.rows).top;
   for (std::int64_t i = 0; i < values.size(); ++i) {
     if (!std::isfinite(values.data()[i])) continue;
-    cells.push_back({i / values.columns(), i % values.columns()});
+    Cell const cell{top + i / values.columns(), i % values.columns()};
+    steps.push_back({relief.frame.spot_of(cell), relief.frame.spot_of(step_from(cell, directions.data()[i]))});
     known.push_back(values.data()[i]);
   }
+  steps = joined_on_leader(std::move(steps));
+  known = joined_on_leader(std::move(known));
   Ramp const ramp = ramp_of(known, census_of(std::span(known)), cool_to_hot);
   Map map = shaded(relief, [](int, int) { return std::nullopt; });
   constexpr int classes = 9;
   for (int shown = 0; shown < classes; ++shown) {  // the steepest lie on top
     Strokes strokes(map.frame.width, 0, map.frame.height);
-    for (Cell const cell : cells) {
-      if (std::lround(ramp.share_of(values[cell]) * (classes - 1)) != shown) continue;
-      strokes.add(map.frame.spot_of(cell), map.frame.spot_of(step_from(cell, directions[cell])), 2.4F);
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      if (std::lround(ramp.share_of(known[i]) * (classes - 1)) == shown) strokes.add(steps[i].from, steps[i].to, 2.4F);
     }
     map.canvas.paint(strokes, ramp.at(static_cast<float>(shown) / (classes - 1)));
   }

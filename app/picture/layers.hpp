@@ -1,6 +1,6 @@
 #pragma once
 
-// Layers over the shading of a map's relief.
+// Layers over the shading of a map's relief. All processes pass their strips, and the leader's map is the whole one.
 
 #include "base/raster.hpp"
 #include "picture/map.hpp"
@@ -11,7 +11,7 @@ namespace terrain {
 Map map_of_values(Map const& relief, Grid const& grid, Rows const& values, std::string const& caption);
 
 /// Gives each label a colour of its own, as far as twelve colours go.
-Map map_of_labels(Map const& relief, Labels const& labels, std::string const& caption);
+Map map_of_labels(Map const& relief, Labels const& own, std::string const& caption);
 
 /// Colours the step from each cell that has a value.
 Map map_of_streams(Map const& relief, Directions const& directions, Raster<float> const& values,

@@ -83,12 +83,12 @@ float light_on(Spot gradient, float exaggeration) {
   return std::clamp((0.62F * east + 0.72F * south) * upward - 0.9F * (1 - upward), -1.0F, 1.0F);
 }
 
-/// `shares_of_range` are the whole grid's.
 void paint_surface(Map& map, Grid const& grid, Heights const& heights, std::optional<Census> const& span,
                    Rows const& shares_of_range) {
   Census const census = span.value_or(heights.census);
   Shares const shares(census);
   Thumbnail const surface(map.frame, grid, shares_of_range);
+  if (!is_leader()) return;
   Character character = character_of(surface);
   if (span) character = {.steep = character.steep};
   Thumbnail const light = surface.with_values([&](std::int64_t row, std::int64_t column) {
@@ -111,7 +111,7 @@ void paint_surface(Map& map, Grid const& grid, Heights const& heights, std::opti
   map.legend.push_back(tints.key("height, " + shortened(heights.unit, 24)));
 }
 
-/// `flooded` is 1 or 0, for the whole grid.
+/// `flooded` is 1 or 0. Every process paints it, as its rivers must know of the lakes.
 void paint_water(Map& map, Grid const& grid, Rows const& flooded) {
   Thumbnail const wet(map.frame, grid, flooded);
   if (std::ranges::none_of(std::span(wet.values.data(), wet.values.size()), [](float share) { return share > 0; })) {
@@ -158,8 +158,7 @@ void paint_relief(Map& map, Grid const& grid, Heights const& heights, std::optio
     stored(row, values);
     for (double& value : values) value = shares.share_of(value);
   };
-  on_leader(grid.rows, grid.columns, {shares_of_range},
-            [&](auto const& whole) { paint_surface(map, grid, heights, span, whole[0]); });
+  paint_surface(map, grid, heights, span, shares_of_range);
 }
 
 void paint_lakes(Map& map, Grid const& grid, Heights const& heights, Values const& filled) {
@@ -167,7 +166,7 @@ void paint_lakes(Map& map, Grid const& grid, Heights const& heights, Values cons
     rises(row, values);
     for (double& value : values) value = value > 0 ? 1 : 0;
   };
-  on_leader(grid.rows, grid.columns, {flooded}, [&](auto const& whole) { paint_water(map, grid, whole[0]); });
+  paint_water(map, grid, flooded);
 }
 
 void paint_cuts(Map& map, Grid const& grid, Heights const& heights, Values const& cut) {

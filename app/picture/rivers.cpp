@@ -1,10 +1,11 @@
 #include "picture/rivers.hpp"
 
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "base/backend.hpp"
-#include "base/ranks.hpp"
+#include "base/strips/borrowing.hpp"
 #include "base/text.hpp"
 #include "picture/lettering.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 
 constexpr Colour water{18, 92, 178};
 constexpr float widest = 6.5F;
+constexpr int band_height = 48;  // the pixel rows that one thread strokes
 
 /// Flow crosses a flat in parallel lines, which would hatch a lake. Only main rivers are drawn there.
 constexpr double growth_to_cross_lakes = 60;
@@ -95,27 +97,55 @@ Key river_key(double smallest_area, double largest_area) {
   return line_key(per_unit == 1 ? "area drained, m²" : "area drained, km²", samples, 56);
 }
 
-/// Paints the flow from each cell whose size is `smallest` or more, `thickness(size, spot)` wide. Returns the largest.
-/// The layers are whole.
-template <class Thickness>
-double paint_courses(Map& map, Rows const& all_directions, Rows const& sizes, double smallest,
-                     Thickness const& thickness) {
-  Frame const& frame = map.frame;
-  constexpr int band_height = 48;
-  std::vector<double> largest_in_band((frame.height + band_height - 1) / band_height, smallest);
-  in_parallel(std::ssize(largest_in_band), [&](std::int64_t band) {
-    int const top = static_cast<int>(band) * band_height;
-    int const bottom = std::min(frame.height, top + band_height);
-    // A cell's stroke ends at most three cells away.
-    auto const first_row = static_cast<std::int64_t>((top - widest / 2.0 - 1) / frame.pixels_per_row) - 3;
-    auto const last_row = static_cast<std::int64_t>((bottom + widest / 2.0 + 1) / frame.pixels_per_row) + 3;
+/// The leader, which has every band, paints them with the other processes' strokes.
+void paint_bands(Map& map, std::vector<std::optional<Strokes>>& bands) {
+  std::vector<std::size_t> numbers;
+  std::vector<float> covers;
+  for (std::size_t band = 0; band < bands.size() && !is_leader(); ++band) {
+    if (auto const& strokes = bands[band]) {
+      numbers.push_back(band);
+      std::ranges::copy(strokes->cover(), std::back_inserter(covers));
+    }
+  }
+  numbers = joined_on_leader(std::move(numbers));
+  covers = joined_on_leader(std::move(covers));
+  in_parallel(is_leader() ? std::ssize(bands) : 0, [&](std::size_t band) {
+    auto& strokes = bands[band];
+    if (!strokes) return;
+    std::size_t const size = strokes->cover().size();
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      if (numbers[i] == band) strokes->add(std::span(covers).subspan(i * size, size));
+    }
+    map.canvas.paint(*strokes, water);
+  });
+}
 
-    Strokes strokes(frame.width, top, bottom);
+/// Paints the flow from each cell whose size is `smallest` or more, `thickness(size, spot)` wide. Returns the largest.
+template <class Thickness>
+double paint_courses(Map& map, Directions const& own_directions, Rows const& sizes, double smallest,
+                     Thickness const& thickness) {
+  constexpr int longest_stroke = 3;  // in cells
+  Frame const& frame = map.frame;
+  Strip const strip = strip_of(frame.rows);
+  Rows const all_directions = with_borrowed(plain_rows(own_directions), {frame.rows, frame.columns},
+                                            {strip.top - longest_stroke, strip.rows + 2 * longest_stroke});
+  std::vector<std::optional<Strokes>> bands((frame.height + band_height - 1) / band_height);
+  std::vector<double> largest_in_band(bands.size(), smallest);
+  in_parallel(std::ssize(bands), [&](std::int64_t band) {
+    int const top = static_cast<int>(band) * band_height;
+    auto const first_row = std::max(
+        strip.top, static_cast<std::int64_t>((top - widest / 2.0 - 1) / frame.pixels_per_row) - longest_stroke);
+    auto const last_row = std::min(
+        strip.end() - 1,
+        static_cast<std::int64_t>((top + band_height + widest / 2.0 + 1) / frame.pixels_per_row) + longest_stroke);
+    if (first_row > last_row && !is_leader()) return;
+
+    Strokes& strokes = bands[band].emplace(frame.width, top, top + band_height);
     NearbyDirections directions(all_directions, frame);
     std::vector<double> size(frame.columns);
     double largest = smallest;
-    for (auto row = std::max<std::int64_t>(0, first_row); row <= std::min(last_row, frame.rows - 1); ++row) {
-      sizes(row, size);
+    for (std::int64_t row = first_row; row <= last_row; ++row) {
+      sizes(row - strip.top, size);
       for (std::int64_t column = 0; column < frame.columns; ++column) {
         Cell const cell{row, column};
         if (!(size[column] >= smallest) || directions.receiver_of(cell) == cell) continue;
@@ -125,10 +155,10 @@ double paint_courses(Map& map, Rows const& all_directions, Rows const& sizes, do
         if (width > 0) strokes.add(from, course_at(frame, directions, directions.receiver_of(cell)), width);
       }
     }
-    map.canvas.paint(strokes, water);
     largest_in_band[band] = largest;
   });
-  return std::ranges::max(largest_in_band);
+  paint_bands(map, bands);
+  return std::ranges::max(gathered(std::ranges::max(largest_in_band)));
 }
 
 }  // namespace
@@ -144,9 +174,7 @@ void paint_rivers(Map& map, Directions const& directions, Rows const& areas, dou
     double const growth = area / smallest_area;
     return growth < growth_to_cross_lakes && is_offshore(map.lakes, spot) ? 0 : thickness_of(growth);
   };
-  on_leader(map.frame.rows, map.frame.columns, {plain_rows(directions), areas}, [&](auto const& whole) {
-    map.legend.push_back(river_key(smallest_area, paint_courses(map, whole[0], whole[1], smallest_area, thickness)));
-  });
+  map.legend.push_back(river_key(smallest_area, paint_courses(map, directions, areas, smallest_area, thickness)));
 }
 
 void paint_streams(Map& map, Directions const& directions, Rows const& orders, int highest_order) {
@@ -154,7 +182,7 @@ void paint_streams(Map& map, Directions const& directions, Rows const& orders, i
   auto const thickness = [highest_order](double order, Spot /*spot*/) {
     return thickness_of(std::pow(4.0, order + std::min(1, 6 - highest_order)));
   };
-  paint_courses(map, plain_rows(directions), orders, 1, thickness);
+  paint_courses(map, directions, orders, 1, thickness);
   std::vector<Sample> samples;
   for (int order = 1; order <= highest_order; ++order) samples.push_back({text(order), thickness(order, {})});
   map.legend.push_back(line_key("stream order", samples, 38));

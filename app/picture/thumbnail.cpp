@@ -1,6 +1,7 @@
 #include "picture/thumbnail.hpp"
 
 #include "base/backend.hpp"
+#include "base/strips/borrowing.hpp"
 
 namespace terrain {
 namespace {
@@ -11,7 +12,7 @@ std::int64_t cells_per_block(double pixels_per_cell) {
 
 }  // namespace
 
-Thumbnail::Thumbnail(Frame const& frame, Grid const& grid, Rows const& rows) {
+Thumbnail::Thumbnail(Frame const& frame, Grid const& grid, Rows const& own) {
   std::int64_t const tall = cells_per_block(frame.pixels_per_row);
   std::int64_t const wide = cells_per_block(frame.pixels_per_column);
   values = Raster<float>((grid.rows + tall - 1) / tall, (grid.columns + wide - 1) / wide);
@@ -20,7 +21,14 @@ Thumbnail::Thumbnail(Frame const& frame, Grid const& grid, Rows const& rows) {
   of_x_ = locate(frame.width, spacing_.x, values.columns());
   of_y_ = locate(frame.height, spacing_.y, values.rows());
 
-  in_parallel(values.rows(), [&](std::int64_t block_row) {
+  // A process has the rows of blocks that begin in its strip.
+  Strip const strip = strip_of(grid.rows);
+  std::int64_t const first = (strip.top + tall - 1) / tall;
+  std::int64_t const count = (strip.end() + tall - 1) / tall - first;
+  Rows const rows = with_borrowed(own, {grid.rows, grid.columns}, {first * tall, count * tall});
+  std::vector<float> means(count * values.columns());
+  in_parallel(count, [&](std::int64_t own_row) {
+    std::int64_t const block_row = first + own_row;
     std::vector<double> line(grid.columns);
     std::vector<float> sums(grid.columns);
     std::vector<float> counts(grid.columns);
@@ -34,14 +42,15 @@ Thumbnail::Thumbnail(Frame const& frame, Grid const& grid, Rows const& rows) {
     }
     for (std::int64_t block = 0; block < values.columns(); ++block) {
       float sum = 0;
-      float count = 0;
+      float cells = 0;
       for (std::int64_t i = block * wide; i < std::min(grid.columns, (block + 1) * wide); ++i) {
         sum += sums[i];
-        count += counts[i];
+        cells += counts[i];
       }
-      values(block_row, block) = count > 0 ? sum / count : missing<float>;
+      means[own_row * values.columns() + block] = cells > 0 ? sum / cells : missing<float>;
     }
   });
+  std::ranges::copy(joined(std::move(means)), values.data());
 }
 
 std::vector<Thumbnail::Between> Thumbnail::locate(int pixels, float spacing, std::int64_t count) {

@@ -10,8 +10,8 @@ namespace terrain {
 /// for any. Each value is the mean of a block of cells, or NaN if none of them has data.
 class Thumbnail {
  public:
-  /// `rows` should give values that a float can hold.
-  Thumbnail(Frame const& frame, Grid const& grid, Rows const& rows);
+  /// All processes make it from their `own` rows, whose values a float should hold, and each gets it whole.
+  Thumbnail(Frame const& frame, Grid const& grid, Rows const& own);
 
   /// The value at the centre of a pixel, interpolated where all four around it exist, or NaN on a block without data.
   [[nodiscard]] float at(int x, int y) const;

@@ -42,7 +42,7 @@ void tag(Canvas& canvas, Spot spot, std::string const& words) {
 
 }  // namespace
 
-void paint_watersheds(Map& map, Labels const& labels) {
+void paint_watersheds(Map& map, Sketch<std::int32_t> const& labels) {
   Frame const& frame = map.frame;
   auto const label_at = [&](int x, int y) {
     if (x < 0 || y < 0 || x >= frame.width || y >= frame.height) return 0;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "base/raster.hpp"
+#include "base/strips/sketch.hpp"
 #include "picture/map.hpp"
 
 namespace terrain {
 
 /// Outlines and tints each gauge's own cells, and fades all others.
-void paint_watersheds(Map& map, Labels const& labels);
+void paint_watersheds(Map& map, Sketch<std::int32_t> const& labels);
 
 struct Marker {
   Cell cell;

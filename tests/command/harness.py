@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import subprocess
+import sys
 from pathlib import Path
 
 import netCDF4
@@ -16,6 +18,17 @@ SAMPLE = Path(__file__).parents[2] / "examples/data/jacksboro.tif"
 UTM = (500000, 30, 0, 4000000, 0, -30)
 RASTERS = ("filled", "directions", "accumulation", "area")
 ESRI_STEPS = {1: (0, 1), 2: (1, 1), 4: (1, 0), 8: (1, -1), 16: (0, -1), 32: (-1, -1), 64: (-1, 0), 128: (-1, 1)}
+# Put before a command line. A child's peak of memory begins as its parent's, so this small process stands between.
+PRINTING_PEAK = (
+    sys.executable,
+    "-c",
+    "import os, resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+    "os.write(1, b'peak %d.' % resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)",
+)
+
+
+def peak_bytes(output):
+    return 1024 * max(map(int, re.findall(r"peak (\d+)\.", output)))
 
 
 def grid(text, dtype="float32"):

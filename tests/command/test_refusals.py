@@ -139,10 +139,12 @@ def test_a_grid_too_large_for_any_memory(tmp_path):
 
 
 @pytest.mark.skipif(os.environ.get("THALWEG_SANITIZE") == "1", reason="AddressSanitizer reserves terabytes")
-def test_a_grid_too_large_for_a_memory_cap(tmp_path):
+def test_a_grid_too_large_for_a_memory_cap_and_a_flag_that_needs_one_piece(tmp_path):
     dem = blank(tmp_path / "dem.tif", 16000)
-    message = refused(tmp_path, dem, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31)))
+    capped = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))}
+    message = refused(tmp_path, dem, "--kept", 0.5, **capped)
     assert "16,000 rows by 16,000 columns, needs" in message
+    assert "--kept does not work in parts" in message
 
 
 @pytest.mark.parametrize("line", ["evolve", "evolve --size 0", "evolve --size 9 --steps -1", "watershed dem.tif"])

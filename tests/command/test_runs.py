@@ -85,6 +85,14 @@ def test_many_gauges_under_a_memory_cap_are_whole_or_refused(tmp_path, capped, m
 
 
 @uncapped_only
+def test_route_works_in_parts_by_itself_under_a_limit_of_the_system(tmp_path, capped):
+    dem = save(tmp_path / "dem.tif", rough_terrain(6000, 4000))
+    whole, cut = route(dem), route(dem, folder=tmp_path / "cut", **capped(400))
+    assert cut.summary["parts"] > whole.summary["parts"] == 1
+    assert all(cut.path(name).read_bytes() == whole.path(name).read_bytes() for name in RASTERS)
+
+
+@uncapped_only
 @pytest.mark.parametrize("shape", [(1, 2000000), (2000000, 1)])
 def test_a_thin_grid_takes_no_more_than_its_estimate(tmp_path, capped, shape):
     dem = save(tmp_path / "dem.tif", np.arange(2e6).reshape(shape))

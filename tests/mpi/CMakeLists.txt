@@ -38,9 +38,11 @@ if(TARGET example_mpi)
 endif()
 
 if(TARGET thalweg_mpi_command)
-  thalweg_add_pytest(mpi.command test_command.py)
-  test_on_ranks(mpi.command 2)
-  set_property(TEST mpi.command APPEND PROPERTY ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/../command"
-               THALWEG_COMMAND=$<TARGET_FILE:thalweg_command> THALWEG_MPI_COMMAND=$<TARGET_FILE:thalweg_mpi_command>
-               "THALWEG_MPIRUN=${MPIEXEC_EXECUTABLE}")
+  foreach(suite command studies)
+    thalweg_add_pytest(mpi.${suite} test_${suite}.py)
+    test_on_ranks(mpi.${suite} 2)
+    set_property(TEST mpi.${suite} APPEND PROPERTY ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/../command"
+                 THALWEG_COMMAND=$<TARGET_FILE:thalweg_command> THALWEG_MPI_COMMAND=$<TARGET_FILE:thalweg_mpi_command>
+                 "THALWEG_MPIRUN=${MPIEXEC_EXECUTABLE}")
+  endforeach()
 endif()

@@ -50,7 +50,7 @@ void trace_lakes(LakeTree const& tree, IsWanted const& is_wanted, Use const& use
     owners[number] = is_wanted(number) ? number : outer;
     parents[number] = is_wanted(number) ? outer : 0;
   }
-  trace_outlines(tabulated<std::int32_t>(tree.labels, [&](Cell cell) { return owners[tree.labels[cell]]; }),
+  trace_outlines(Sketch(tabulated<std::int32_t>(tree.labels, [&](Cell cell) { return owners[tree.labels[cell]]; })),
                  Nesting(std::move(parents)), use);
 }
 

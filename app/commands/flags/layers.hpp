@@ -23,11 +23,7 @@ inline void add_layer_flags(CLI::App& command, Arguments& arguments) {
   add_flow_flags(command, arguments, "the wetness index");
   std::vector<std::string> names;
   for (LayerKind const& kind : layer_kinds) names.emplace_back(kind.name);
-  command.add_option("--only", arguments.only, "The layers to write, with commas between (default: all)")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->transform(CLI::IsMember(names, CLI::ignore_case))
-      ->type_name("NAMES");
+  add_only_flag(command, arguments, "layers", names);
 }
 
 }  // namespace terrain

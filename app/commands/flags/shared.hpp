@@ -54,6 +54,15 @@ inline void add_output_flags(CLI::App& command, Arguments& arguments) {
   command.add_flag("--json", arguments.json, "Print the summary as JSON");
 }
 
+inline void add_only_flag(CLI::App& command, Arguments& arguments, char const* things,
+                          std::vector<std::string> const& names) {
+  command.add_option("--only", arguments.only, text("The ", things, " to write, with commas between (default: all)"))
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->type_name("NAMES");
+}
+
 inline void add_outlet_flags(CLI::App& command, Arguments& arguments) {
   command.add_option("--outlets", arguments.outlets, "Flow may end only where this raster is not 0")->type_name("MASK");
   add_switch(command, "--nodata-is-wall", arguments.nodata_is_wall, "Flow may not end beside cells without data");
@@ -169,7 +178,8 @@ inline void require_input(Arguments const& arguments) {
     throw CLI::ValidationError("DEM is required, or --directions FILE");
 }
 
-inline void require_flags_agree(CLI::App const& app, Arguments const& arguments) {
+/// Also notes a flag that needs the whole grid in one memory.
+inline void require_flags_agree(CLI::App const& app, Arguments& arguments, bool spans_ranks) {
   for (CLI::App const* const command : app.get_subcommands()) {
     auto const is_given = [&](char const* flag) {
       CLI::Option const* const option = command->get_option_no_throw(flag);
@@ -177,13 +187,18 @@ inline void require_flags_agree(CLI::App const& app, Arguments const& arguments)
     };
     if (is_given("--exponent") && arguments.flow.name != "freeman")
       throw CLI::ValidationError("--exponent needs --flow freeman");
-    if (!arguments.in_parts) continue;
-    auto const refuse = [&](char const* flag) {
-      if (is_given(flag)) throw CLI::ValidationError(text(flag, " does not work across ranks; use thalweg"));
-    };
-    refuse("--kept");
-    if (arguments.flow.spreads()) refuse("--flow");
-    std::ranges::for_each(conditioning_flags, refuse);
+    bool const wants_angles = std::ranges::count(arguments.only, "flow_angle") > 0;
+    if (wants_angles && command->get_name() == "route" && arguments.flow.name != "dinf")
+      throw CLI::ValidationError("--only flow_angle needs --flow dinf");
+
+    std::string& whole = arguments.flag_for_one_piece;
+    auto const note = [&](char const* flag) { whole = is_given(flag) ? flag : whole; };
+    if (wants_angles) whole = "--only flow_angle";
+    if (arguments.flow.spreads()) note("--flow");
+    note("--kept");
+    std::ranges::for_each(conditioning_flags, note);
+    note(spans_ranks ? "--memory" : "--resample");
+    if (spans_ranks && !whole.empty()) throw CLI::ValidationError(whole + " does not work across ranks; use thalweg");
   }
 }
 

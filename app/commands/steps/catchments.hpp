@@ -25,7 +25,6 @@ struct Survey {
 
 /// All that drains to a gauge, the catchments of the gauges upstream included.
 struct Catchment : Placed {
-  double area = 0;                      ///< in square metres
   double own_area = 0;                  ///< of the cells that pass no other gauge first
   int next_gauge = 0;                   ///< downstream; 0 for none
   int owner = 0;                        ///< the first gauge in its cell

@@ -26,13 +26,16 @@ Rise rise_between(Values const& lower, Values const& upper, Input const& dem, Gr
   Strip const strip = strip_of(dem.grid().rows);
   std::vector<Rise> of_row(strip.rows);
   auto const measure = [&]<class Surface>(Surface const& before) {
-    auto const& after = std::get<Surface>(upper);
     in_parallel(strip.rows, [&](std::int64_t row) {
+      auto const low = before.line(row);
+      auto const high = std::get<Surface>(upper).line(row);
       Rise rise;
       for (std::int64_t column = 0; column < before.columns(); ++column) {
-        double const depth = static_cast<double>(after(row, column)) - before(row, column);
-        if (depth > 0) rise += {1, depth, depth * ground.shape_of({strip.top + row, column}).area};
+        double const depth = static_cast<double>(high[column]) - low[column];
+        if (depth > 0)
+          rise += {1, depth, ground.distortion ? depth * ground.shape_of({strip.top + row, column}).area : depth};
       }
+      if (!ground.distortion) rise.volume *= ground.shape_of({strip.top + row, 0}).area;
       of_row[row] = rise;
     });
   };
@@ -82,7 +85,7 @@ void warn_of_sea(Input const& dem, Heights const& heights, Report& report) {
     std::vector<std::int64_t> of_row(strip.rows);
     auto const count = [&](auto const& raster) {
       in_parallel(strip.rows, [&](std::int64_t row) {
-        auto const line = raster.row(row);
+        auto const line = raster.line(row);
         bool const is_whole = !on_edge_alone || strip.top + row == 0 || strip.top + row == grid.rows - 1;
         of_row[row] = is_whole ? std::ranges::count(line, 0) : int{line.front() == 0} + int{line.back() == 0};
       });
@@ -147,10 +150,6 @@ void Inputs::join_edges(Arguments const& arguments, Report& report) {
   std::string const& name = wrap_names[static_cast<std::size_t>(wrap)];
   report.record("wrap", name);
   if (wrap == Wrap::none) return;
-  if (arguments.in_parts) {
-    fail(arguments.wrap ? "--wrap" : text(main.name(), " goes round the globe, and --wrap"),
-         " does not work across ranks; use thalweg, or add --wrap none to cut the basins at the edge");
-  }
   report.say("Edges that join", name);
   main.join_edges(wrap);
   if (directions) directions->join_edges(wrap);

@@ -1,5 +1,7 @@
 #include "commands/steps/layer_files.hpp"
 
+#include "base/ranks.hpp"
+
 namespace terrain {
 
 LayerFiles::LayerFiles(std::vector<std::string> const& names, bool are_optional, Arguments const& arguments,
@@ -47,7 +49,9 @@ void LayerFiles::write(std::string const& name, Format const& format, Rows const
 void LayerFiles::draw(std::string const& name, std::function<Map()> const& make) {
   if (!wants(name)) return;
   report_.progress().begin("draw", name);
-  Canvas sheet = make().sheet();
+  Map const map = make();
+  if (!is_leader()) return;
+  Canvas sheet = map.sheet();
   if (picture_.valid()) picture_.get();
   picture_ =
       std::async(std::launch::async | std::launch::deferred, [this, file = name + ".png", sheet = std::move(sheet)] {

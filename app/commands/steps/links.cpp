@@ -1,5 +1,6 @@
 #include "commands/steps/links.hpp"
 
+#include "base/backend.hpp"
 #include "commands/steps/shapes.hpp"
 #include "files/vectors/geopackage.hpp"
 
@@ -8,7 +9,7 @@ namespace {
 
 /// A link that is only an outlet's cell would be a point. It runs on to the side where the water leaves the data: so
 /// many cells east and south.
-Point way_to_edge(Cell outlet, Directions const& directions) {
+Point way_to_edge(Cell outlet, Sketch<std::int8_t> const& directions) {
   auto const* const exit = std::ranges::find_if(straight_ways_first, [&](int way) {
     Cell const next = directions.wrapped(step_from(outlet, way));
     return !directions.holds(next) || directions[next] == no_data_direction;
@@ -17,7 +18,7 @@ Point way_to_edge(Cell outlet, Directions const& directions) {
   return {static_cast<double>(step.column) / 2, static_cast<double>(step.row) / 2};
 }
 
-std::unique_ptr<OGRLineString> line_of(Link const& link, Directions const& directions, Grid const& grid) {
+std::unique_ptr<OGRLineString> line_of(Link const& link, Sketch<std::int8_t> const& directions, Grid const& grid) {
   auto line = line_between(link.head, link.end, directions, grid);
   if (link.head != link.end) return line;
   Point const centre = grid.centre_of(link.head);
@@ -29,44 +30,55 @@ std::unique_ptr<OGRLineString> line_of(Link const& link, Directions const& direc
 
 }  // namespace
 
-std::vector<Link> links_of(Numbered const& links, Routed const& routed, Ground const& ground) {
-  Labels const& labels = links.labels;
-  std::vector<Link> all(links.count);
-  for (Cell cell; cell.row < labels.rows(); ++cell.row) {
-    for (cell.column = 0; cell.column < labels.columns(); ++cell.column) {
-      if (labels[cell] == 0) continue;
-      Cell& head = all[labels[cell] - 1].head;  // the cell of least area
-      if (head.row < 0 || routed.areas[cell] < routed.areas[head]) head = cell;
+Sketch<std::int8_t> courses_of(Directions const& directions, StreamMask const& streams) {
+  if (rank_count() == 1) return Sketch(directions);
+  return Sketch(tabulated<std::int8_t>(directions, [&](Cell cell) {
+    return streams[cell] != 0 || directions[cell] == no_data_direction ? directions[cell] : no_flow_direction;
+  }));
+}
+
+std::vector<Link> links_of(Numbered const& links, Sketch<std::int8_t> const& courses, Raster<double> const& own_areas,
+                           Ground const& ground) {
+  Sketch const labels(links.labels);
+  Sketch const areas(own_areas, [&](Cell cell) { return links.labels[cell] != 0; });
+  std::vector<Link> all(is_leader() ? links.count : 0);
+  labels.each_run([&](Cell cell, std::int64_t length, std::int32_t label) {
+    for (; label != 0 && length > 0; --length, ++cell.column) {
+      Cell& head = all[label - 1].head;  // the cell of least area
+      if (head.row < 0 || areas[cell] < areas[head]) head = cell;
     }
-  }
+  });
   for (Link& link : all) {
     for (link.end = link.head; labels[link.end] == labels[link.head];) {
-      link.last = std::exchange(link.end, receiver_of(routed.directions, link.end));
+      link.last = std::exchange(link.end, receiver_of(courses, link.end));
       if (link.last == link.end) break;
       link.metres += ground.metres_between(link.last, link.end);
     }
     if (link.head == link.end) {
-      Point const way = way_to_edge(link.head, routed.directions);
+      Point const way = way_to_edge(link.head, courses);
       link.metres = ground.shape_of(link.head).length(way.y, way.x);
     }
     link.next = link.last == link.end ? 0 : labels[link.end];
-    link.area = routed.areas[link.last];
+    link.area = areas[link.last];
   }
   return all;
 }
 
 void note_ends(std::vector<Link>& links, Ends Link::* member, Raster<double> const& layer) {
-  for (Link& link : links) link.*member = {layer[link.head], layer[link.end]};
+  note_at(links, &Link::head, layer, [&](Link& link, double value) { (link.*member).upper = value; });
+  note_at(links, &Link::end, layer, [&](Link& link, double value) { (link.*member).lower = value; });
 }
 
-void write_links(Outputs const& outputs, std::vector<Link> const& links, Labels const& subcatchments,
-                 Routed const& routed, double metres, bool has_weights, Grid const& grid, Ground const& ground) {
+void write_links(Outputs const& outputs, Network const& network, std::optional<Heights> const& dem, double metres,
+                 bool has_weights, Grid const& grid, Ground const& ground) {
+  std::vector<Link> const& links = network.links;
   std::vector<double> own_areas(links.size() + 1);
-  for (Cell cell; cell.row < grid.rows; ++cell.row) {
-    for (cell.column = 0; cell.column < grid.columns; ++cell.column)
-      own_areas[subcatchments[cell]] += ground.shape_of(cell).area;
-  }
-  auto const height_of = [&](double value) { return routed.dem ? routed.dem->height_of(value) : missing<double>; };
+  network.subcatchments.each_run([&](Cell cell, std::int64_t length, std::int32_t label) {
+    std::int64_t const alike = ground.distortion ? 1 : length;
+    for (; length > 0; length -= alike, cell.column += alike)
+      own_areas[label] += static_cast<double>(alike) * ground.shape_of(cell).area;
+  });
+  auto const height_of = [&](double value) { return dem ? dem->height_of(value) : missing<double>; };
   auto const attributes_of = [&](std::int64_t number) {
     Link const& link = links[number - 1];
     double const drop = link.head == link.end ? missing<double> : (link.heights.upper - link.heights.lower) * metres;
@@ -90,12 +102,13 @@ void write_links(Outputs const& outputs, std::vector<Link> const& links, Labels 
   GeoPackage package(outputs, "streams.gpkg", grid);
   package.begin_layer("streams", wkbLineString, attributes_of(1));
   for (std::int64_t number = 1; number <= std::ssize(links); ++number) {
-    package.add(number, line_of(links[number - 1], routed.directions, grid), attributes_of(number));
+    package.add(number, line_of(links[number - 1], network.courses, grid), attributes_of(number));
   }
   package.begin_layer("subcatchments", wkbMultiPolygon, attributes_of(1));
-  trace_outlines(subcatchments, Nesting::none(std::ssize(links)), [&](std::int32_t number, Outline const& outline) {
-    package.add(number, polygons_of(outline, grid), attributes_of(number));
-  });
+  trace_outlines(network.subcatchments, Nesting::none(std::ssize(links)),
+                 [&](std::int32_t number, Outline const& outline) {
+                   package.add(number, polygons_of(outline, grid), attributes_of(number));
+                 });
   package.close();
 }
 

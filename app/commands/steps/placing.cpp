@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
-#include "compute/lakes.hpp"
+#include "base/strips/borrowing.hpp"
+#include "commands/steps/lake_gauges.hpp"
 #include "compute/layers.hpp"
+#include "compute/snapping.hpp"
 #include "place/seam.hpp"
 
 namespace terrain {
@@ -12,11 +14,7 @@ namespace {
 /// A river with this many times a gauge's area, within so many cells, is probably where the gauge stands.
 constexpr double much_larger = 10;
 constexpr int just_beside = 3;
-/// A river that only passes through a filled pool has this share of its catchment all along.
-constexpr double share_of_through_river = 0.95;
 constexpr double tolerated_ratio = 1.25;  // between an area and the reported one
-
-double mismatch(double area, Gauge const& gauge) { return std::abs(std::log(area / gauge.reported_area)); }
 
 /// In cells, from the centre of `cell`.
 Point offset_of(Point point, Cell cell, Grid const& grid) {
@@ -43,30 +41,6 @@ std::vector<Cell> snapped(std::vector<Gauge> const& gauges, Snap snap, double le
   return snap_gauges(routed.areas, ground, places, reach);
 }
 
-/// True if directions have changed.
-bool move_to_lake_outlets(std::vector<Placed>& all, Heights const& dem, Routed& routed, double least_area) {
-  std::vector<Cell> cells(all.size());
-  std::ranges::transform(all, cells.begin(), &Placed::outlet);
-  Lakes lakes(dem.values, std::exchange(routed.filled, {}));
-  auto const around = lakes.around(cells, routed.directions, routed.areas);
-
-  bool has_turned = false;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (around[i] == nullptr) continue;
-    Gauge const& gauge = all[i].gauge;
-    double const area = routed.areas[cells[i]];
-    bool const has_its_river = gauge.reported_area > 0 ? mismatch(area, gauge) <= mismatch(around[i]->area, gauge)
-                                                       : least_area > 0 && area >= least_area;
-    all[i].is_lake_outlet = !has_its_river && area < share_of_through_river * around[i]->area;
-    if (all[i].is_lake_outlet) has_turned |= lakes.lead_to_outlet(*around[i], routed.directions);
-  }
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    all[i].is_lake_outlet |= lakes.has_turned(cells[i]);
-    if (all[i].is_lake_outlet) all[i].outlet = around[i]->outlet;
-  }
-  return has_turned;
-}
-
 void warn_of_larger_rivers(std::vector<Placed> const& all, Routed const& routed, Grid const& grid, Ground const& ground,
                            Report& report) {
   std::vector<thalweg::flow::Gauge> centres;
@@ -74,21 +48,28 @@ void warn_of_larger_rivers(std::vector<Placed> const& all, Routed const& routed,
   for (Placed const& placed : all)
     centres.push_back({static_cast<double>(placed.outlet.row) + 0.5, static_cast<double>(placed.outlet.column) + 0.5});
   std::vector<Cell> const rivers = snap_gauges(routed.areas, ground, centres, {.cells = just_beside});
+  std::vector<double> const larger = values_at(routed.areas, rivers);
   auto const is_beside_river = [&](Placed const& placed) {
-    return routed.areas[rivers[placed.gauge.number - 1]] >= much_larger * routed.areas[placed.outlet];
+    return larger[placed.gauge.number - 1] >= much_larger * placed.area;
   };
   warn_of(all, report, is_beside_river, [&](Placed const& placed) {
-    Cell const river = rivers[placed.gauge.number - 1];
-    return text("drains ", area_text(routed.areas[placed.outlet]), ", but a river of ", area_text(routed.areas[river]),
-                " passes ", grid.place_of(river), "; --snap ", just_beside, " moves it there");
+    int const i = placed.gauge.number - 1;
+    return text("drains ", area_text(placed.area), ", but a river of ", area_text(larger[i]), " passes ",
+                grid.place_of(rivers[i]), "; --snap ", just_beside, " moves it there");
   });
 }
 
 }  // namespace
 
 void set_aside(Gauges& gauges, GaugeArguments const& arguments, Directions const& directions, Grid const& grid) {
+  std::vector<Cell> cells;
+  for (Gauge const& gauge : gauges.all) {
+    if (gauge.skipped_for.empty()) cells.push_back(gauge.cell);
+  }
+  std::vector<std::int8_t> const ways = values_at(directions, cells);
+  auto way = ways.begin();
   for (Gauge& gauge : std::exchange(gauges.all, {})) {
-    if (gauge.skipped_for.empty() && directions[gauge.cell] == no_data_direction) {
+    if (gauge.skipped_for.empty() && *way++ == no_data_direction) {
       if (!arguments.skips_outside) {
         fail(gauge.title(), " is on a cell without data, at ", grid.place_of(gauge.cell),
              "; --skip-outside leaves it out");
@@ -119,26 +100,27 @@ std::vector<Placed> place_gauges(std::vector<Gauge> const& gauges, Routed& route
     routed.areas = drainage_areas(routed.directions, grid, ground);
   }
   routed.filled = {};
+  std::vector<double> const areas = values_at(routed.areas, outlets_of(all));
   for (Placed& placed : all) {
+    placed.area = areas[placed.gauge.number - 1];
     Point const offset = offset_of(placed.gauge.given, nearest_image(placed.outlet, placed.gauge.cell, grid), grid);
     if (placed.outlet != placed.gauge.cell)
       placed.moved_metres = ground.shape_of(placed.outlet).length(offset.y, offset.x);
   }
 
   if (!snap) warn_of_larger_rivers(all, routed, grid, ground, report);
-  auto const is_dry = [&](Placed const& placed) { return routed.areas[placed.outlet] < least_area; };
+  auto const is_dry = [&](Placed const& placed) { return placed.area < least_area; };
   warn_of(all, report, is_dry, [&](Placed const& placed) {
     return text("has no river of ", arguments.min_area.value_or(0), " km² within ",
                 snap.metres > 0 ? rounded(snap.metres) + " m" : count_of(snap.cells, "cell"),
                 placed.is_lake_outlet ? "" : ", and has not moved");
   });
   auto const is_mismatched = [&](Placed const& placed) {
-    return placed.gauge.reported_area > 0 &&
-           mismatch(routed.areas[placed.outlet], placed.gauge) > std::log(tolerated_ratio);
+    return placed.gauge.reported_area > 0 && mismatch(placed.area, placed.gauge) > std::log(tolerated_ratio);
   };
   warn_of(all, report, is_mismatched, [&](Placed const& placed) {
-    return text("drains ", area_text(routed.areas[placed.outlet]), ", but its table reports ",
-                area_text(placed.gauge.reported_area), "; check --snap and --area-unit");
+    return text("drains ", area_text(placed.area), ", but its table reports ", area_text(placed.gauge.reported_area),
+                "; check --snap and --area-unit");
   });
   return all;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Finds each gauge its cell.
+// Finds each gauge its cell. Every process knows all the gauges.
 
 #include "commands/steps/routed.hpp"
 #include "files/vectors/gauges.hpp"
@@ -12,7 +12,18 @@ struct Placed {
   Cell outlet;
   bool is_lake_outlet = false;  ///< whether it has moved there from within a filled depression
   double moved_metres = 0;
+  double area = 0;  ///< that drains to it, in square metres
 };
+
+template <class Items>
+std::vector<Cell> outlets_of(Items const& all) {
+  std::vector<Cell> cells(all.size());
+  std::ranges::transform(all, cells.begin(), &Placed::outlet);
+  return cells;
+}
+
+/// How far an area is from the gauge's reported one.
+inline double mismatch(double area, Gauge const& gauge) { return std::abs(std::log(area / gauge.reported_area)); }
 
 /// Moves the gauges that are off the grid or on nodata to `skipped`, if that is allowed, and otherwise fails.
 void set_aside(Gauges& gauges, GaugeArguments const& arguments, Directions const& directions, Grid const& grid);

@@ -5,7 +5,7 @@
 
 namespace terrain {
 
-std::vector<River> main_rivers(std::vector<Link> const& links, Routed const& routed) {
+std::vector<River> main_rivers(std::vector<Link> const& links, Sketch<std::int8_t> const& courses) {
   constexpr std::size_t most = 6;
   std::vector<Link const*> main_donors(links.size() + 1);
   for (Link const& link : links) {
@@ -24,9 +24,8 @@ std::vector<River> main_rivers(std::vector<Link> const& links, Routed const& rou
     Link const* source = mouth;
     while (Link const* const donor = main_donors[source - links.data() + 1]) source = donor;
     River& river = rivers.emplace_back();
-    for (Cell cell = source->head; river.empty() || river.back().cell != mouth->last;
-         cell = receiver_of(routed.directions, cell))
-      river.push_back({cell, routed.areas[cell]});
+    for (Cell cell = source->head; river.empty() || river.back().cell != mouth->last; cell = receiver_of(courses, cell))
+      river.push_back({cell});
   }
   return rivers;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The main rivers, cell by cell. Each layer adds its values as it passes.
+// The main rivers, cell by cell, on the leader. Each layer adds its values as it passes.
 
 #include "commands/steps/links.hpp"
 
@@ -19,12 +19,16 @@ struct Station {
 using River = std::vector<Station>;
 
 /// The few with the largest areas. At each confluence, a river goes on up the branch that drains more.
-std::vector<River> main_rivers(std::vector<Link> const& links, Routed const& routed);
+std::vector<River> main_rivers(std::vector<Link> const& links, Sketch<std::int8_t> const& courses);
 
 template <class Real>
 void note_stations(std::vector<River>& rivers, double Station::* member, Raster<Real> const& layer) {
+  std::vector<Cell> cells;
+  for (River const& river : rivers) std::ranges::transform(river, std::back_inserter(cells), &Station::cell);
+  std::vector<Real> const values = values_at(layer, cells);
+  auto value = values.begin();
   for (River& river : rivers) {
-    for (Station& station : river) station.*member = layer[station.cell];
+    for (Station& station : river) station.*member = *value++;
   }
 }
 

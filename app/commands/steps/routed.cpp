@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/backend.hpp"
+#include "base/strips/borrowing.hpp"
 #include "commands/steps/totals.hpp"
 #include "compute/layers.hpp"
 #include "files/rasters/directions.hpp"
@@ -26,9 +27,10 @@ Directions read_paths(Input const& input, Arguments const& arguments, Report& re
   report.say("Directions", input.name(), ", in the codes of ", encoding);
   report.record("encoding", encoding);
   Directions const given = read_directions(input, encoding, arguments.codes_follow, report);
+  Surrounded const around(given);
   return tabulated<std::int8_t>(given, [&](Cell cell) {
-    Cell const next = receiver_of(given, cell);
-    return next != cell && (!given.holds(next) || given[next] == no_data_direction) ? no_flow_direction : given[cell];
+    bool const leads_on = around[step_from(cell, given[cell])] > no_data_direction;
+    return given[cell] >= 0 && !leads_on ? no_flow_direction : given[cell];
   });
 }
 
@@ -60,7 +62,7 @@ Routed route_inputs(Arguments const& arguments, Inputs const& inputs, Ground con
 }
 
 double routing_bytes(Inputs const& inputs, int more_per_cell) {
-  auto const cells = static_cast<double>(inputs.main.grid().cells());
+  auto const cells = static_cast<double>(strip_of(inputs.main.grid().rows).rows * inputs.main.grid().columns);
   int const height = inputs.has_heights() ? bytes_per_value(inputs.main) : 0;
   int const counts_and_mask = 4 + 1;
   double const while_routing = (height + counts_and_mask + inputs.conditioning.bytes_per_cell(height)) * cells +

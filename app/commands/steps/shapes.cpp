@@ -24,7 +24,8 @@ std::unique_ptr<OGRMultiPolygon> polygons_of(Outline const& outline, Grid const&
   return shape;
 }
 
-std::unique_ptr<OGRLineString> line_between(Cell from, Cell to, Directions const& directions, Grid const& grid) {
+std::unique_ptr<OGRLineString> line_between(Cell from, Cell to, Sketch<std::int8_t> const& directions,
+                                            Grid const& grid) {
   std::vector<OGRRawPoint> points;
   auto const add = [&](Cell cell) { points.emplace_back(grid.centre_of(cell).x, grid.centre_of(cell).y); };
   int heading = no_flow_direction;

@@ -12,6 +12,7 @@ namespace terrain {
 std::unique_ptr<OGRMultiPolygon> polygons_of(Outline const& outline, Grid const& grid);
 
 /// From centre to centre, with a vertex where the path turns. It is empty if the two cells are one.
-std::unique_ptr<OGRLineString> line_between(Cell from, Cell to, Directions const& directions, Grid const& grid);
+std::unique_ptr<OGRLineString> line_between(Cell from, Cell to, Sketch<std::int8_t> const& directions,
+                                            Grid const& grid);
 
 }  // namespace terrain

@@ -47,9 +47,11 @@ Raster<double> read_weights(Inputs const& inputs, Directions const& directions, 
   std::vector<std::int64_t> valid(directions.rows());
   std::vector<std::int64_t> lacking(directions.rows());
   in_parallel(directions.rows(), [&](std::int64_t row) {
-    for (Cell cell{row, 0}; cell.column < directions.columns(); ++cell.column) {
-      valid[row] += directions[cell] != no_data_direction ? 1 : 0;
-      lacking[row] += directions[cell] != no_data_direction && is_missing(quantities[cell]) ? 1 : 0;
+    auto const ways = directions.line(row);
+    auto const values = quantities.line(row);
+    for (std::size_t i = 0; i < ways.size(); ++i) {
+      valid[row] += ways[i] != no_data_direction ? 1 : 0;
+      lacking[row] += ways[i] != no_data_direction && is_missing(values[i]) ? 1 : 0;
     }
   });
   std::int64_t const cells = total_on_ranks(valid);
@@ -64,7 +66,7 @@ Raster<double> read_weights(Inputs const& inputs, Directions const& directions, 
 Rows rows_of(Totals const& totals, Directions const& directions, double factor) {
   return [&totals, &directions, factor](std::int64_t row, std::span<double> values) {
     auto const convert = [&](auto const& raster) {
-      std::ranges::transform(raster.row(row), directions.row(row), values.begin(),
+      std::ranges::transform(raster.line(row), directions.line(row), values.begin(),
                              [factor](double total, int direction) {
                                return total * (direction == no_data_direction ? missing<double> : factor);
                              });

@@ -48,6 +48,11 @@ std::string resolve(CPLXMLNode* name, std::string const& folder) {
   return path;
 }
 
+std::string folder_of(GDALDatasetH mosaic) {
+  std::string const path = GDALGetDescription(mosaic);
+  return path.starts_with('<') || path.starts_with("vrt://") ? "" : CPLGetPath(path.c_str());
+}
+
 std::string coverage_text(GDALDatasetH mosaic, int depth);
 
 /// Makes a source paint 1 wherever it would paint a value. With a ratio of 0, GDAL does not even read it.
@@ -87,7 +92,7 @@ std::string coverage_text(GDALDatasetH mosaic, int depth) {
   char** const description = GDALGetMetadata(mosaic, "xml:VRT");
   if (depth > deepest_nesting || description == nullptr) fail("the mosaic ", path, " contains itself or is damaged");
   CPLXMLTreeCloser const tree(CPLParseXMLString(description[0]));
-  std::string const folder = path.starts_with('<') || path.starts_with("vrt://") ? "" : CPLGetPath(path.c_str());
+  std::string const folder = folder_of(mosaic);
   erase(tree.get(), {"MaskBand", "OverviewList"});
   if (CPLXMLNode* const options = CPLGetXMLNode(tree.get(), "GDALWarpOptions")) warp_ones(options, folder, depth);
   for (CPLXMLNode* band = tree->psChild; band != nullptr; band = band->psNext) {
@@ -113,6 +118,10 @@ std::string coverage_text(GDALDatasetH mosaic, int depth) {
 void for_each_part(GDALDatasetH dataset, std::function<void(GDALDatasetH)> const& visit) {
   std::set<std::string> seen{GDALGetDescription(dataset)};
   visit_parts(dataset, visit, seen);
+}
+
+std::string source_path(CPLXMLNode* name, GDALDatasetH mosaic) {
+  return name != nullptr ? resolve(name, folder_of(mosaic)) : "";
 }
 
 Dataset coverage_of(GDALDatasetH dataset) {

@@ -62,9 +62,14 @@ Opened open_raster(std::string const& path, Report& report) {
   std::string const file = take_files(opened.dataset.get(), opened.files);
   if (format_of(opened.dataset.get()) == "netCDF") read_axes(opened, path, file);
   if (!warning.empty() && !(opened.axes && opened.axes->give_a_grid())) report.warn(path, ": ", warning);
-  for_each_part(opened.dataset.get(),
-                [&](GDALDatasetH part) { check_text_tile(part, take_files(part, opened.files)); });
-  opened.coverage = coverage_of(opened.dataset.get());
+  std::map<std::string, TileFacts> tiles;
+  for_each_part(opened.dataset.get(), [&](GDALDatasetH part) {
+    check_text_tile(part, take_files(part, opened.files));
+    TileFacts const& facts = tiles[GDALGetDescription(part)] = TileFacts::of(part);
+    opened.tallest_block = std::max(opened.tallest_block, facts.block_rows);
+  });
+  opened.patches = patches_of(opened.dataset.get(), tiles);
+  if (opened.patches.empty()) opened.coverage = coverage_of(opened.dataset.get());
   return opened;
 }
 

@@ -4,6 +4,7 @@
 #include <thalweg/flow/encoding.hpp>
 
 #include "base/backend.hpp"
+#include "base/strips/borrowing.hpp"
 #include "files/rasters/esri_dialects.hpp"
 #include "files/rasters/read.hpp"
 #include "files/rasters/write.hpp"
@@ -41,14 +42,16 @@ Raster<double> codes_of(flow::Encoding encoding) {
   return codes;
 }
 
+/// For a cell of this process's strip.
 [[noreturn]] void refuse_code(Input const& input, double code, Cell cell, std::string const& encoding) {
+  cell.row += strip_of(input.grid().rows).top;
   fail(input.name(), " has ", code, " at ", input.grid().place_of(cell), ", which is no ", encoding,
        " code; check --encoding and ", input.source().nodata_flag);
 }
 
 Raster<std::int32_t> whole_codes(Input const& input, Values values, std::string const& encoding) {
   if (auto* const whole = std::get_if<Raster<std::int32_t>>(&values)) return std::move(*whole);
-  Raster<std::int32_t> codes(input.grid().rows, input.grid().columns);
+  Raster<std::int32_t> codes(strip_of(input.grid().rows).rows, input.grid().columns);
   auto const convert = [&](auto const& reals) {
     for (std::int64_t i = 0; i < reals.size(); ++i) {
       double const code = reals.data()[i];
@@ -68,7 +71,8 @@ void refuse_tag_that_is_a_direction(Input const& input, Raster<std::int32_t> con
   Raster<double> const known = codes_of(encoding);
   double const code = *tag == -128 && input.storage().is_signed_byte ? 128 : *tag;
   if (std::ranges::count(known.row(0).last(8), code) == 0) return;
-  if (std::count(codes.data(), codes.data() + codes.size(), missing<std::int32_t>) == 0) return;
+  if (total_on_ranks(std::vector{std::count(codes.data(), codes.data() + codes.size(), missing<std::int32_t>)}) == 0)
+    return;
   char const* const flag = input.source().nodata_flag;
   fail("the nodata value of ", input.name(), ", ", *tag, ", is also a direction of ", flow::name_of(encoding), "; add ",
        flag, " ", *tag, " if those cells have no data, or else ", flag, " ", flow::nodata_code(encoding));
@@ -76,15 +80,18 @@ void refuse_tag_that_is_a_direction(Input const& input, Raster<std::int32_t> con
 
 /// TauDEM has only nodata for a cell without flow. In our files, a mask tells the two apart. In those that have none,
 /// the nodata that water enters is an outlet.
-void restore_outlets(Input const& input, Raster<std::int32_t> const& codes, Directions& directions) {
+Directions with_outlets(Input const& input, Raster<std::int32_t> const& codes, Directions const& directions) {
   bool const has_mask = !input.masks().empty();
-  for (Cell cell; cell.row < codes.rows(); ++cell.row) {
-    for (cell.column = 0; cell.column < codes.columns(); ++cell.column) {
-      Cell const end = has_mask ? cell : receiver_of(directions, cell);
-      bool const is_outlet = has_mask ? !is_missing(codes[cell]) : end != cell && directions.holds(end);
-      if (is_outlet && directions[end] == no_data_direction) directions[end] = no_flow_direction;
-    }
-  }
+  Surrounded const around(directions);
+  auto const is_entered = [&](Cell cell) {
+    return std::ranges::any_of(straight_ways_first,
+                               [&](int way) { return around[step_from(cell, way)] == (way + 4) % 8; });
+  };
+  return tabulated<std::int8_t>(directions, [&](Cell cell) {
+    bool const is_outlet =
+        directions[cell] == no_data_direction && (has_mask ? !is_missing(codes[cell]) : is_entered(cell));
+    return is_outlet ? no_flow_direction : directions[cell];
+  });
 }
 
 /// How the codes must be mirrored to follow the compass.
@@ -153,7 +160,7 @@ Directions read_directions(Input const& input, std::string const& encoding,
     refuse_code(input, codes[cell], cell, encoding);
   }
   directions.wrap = input.grid().wrap;
-  if (hides_outlets) restore_outlets(input, codes, directions);
+  if (hides_outlets) directions = with_outlets(input, codes, directions);
   mirror(directions, mirroring);
   return directions;
 }
@@ -162,7 +169,7 @@ void write_directions(Outputs const& outputs, Grid const& grid, Directions const
                       std::string const& encoding, Report& report) {
   auto const codes = codes_of(encoding_named(encoding));
   Rows const rows = [&](std::int64_t row, std::span<double> values) {
-    std::ranges::transform(directions.row(row), values.begin(), [&](int direction) {
+    std::ranges::transform(directions.line(row), values.begin(), [&](int direction) {
       return direction == flow::no_data ? missing<double> : codes(0, direction - flow::no_data);
     });
   };

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "base/strips/borrowing.hpp"
+
 namespace terrain {
 namespace {
 
@@ -15,15 +17,17 @@ int byte_of(std::int32_t code) { return code >= -128 && code <= 255 ? code & 255
 
 bool is_direction(int byte) { return byte > 0 && std::has_single_bit(static_cast<unsigned>(byte)); }
 
-/// Calls `visit(cell, receiver)` for each cell with a direction that stays on the grid.
+/// Calls `visit(cell, receiver, its code)` for each cell of the strip with a direction that stays on the grid.
 template <class Visit>
 void for_each_step(Raster<std::int32_t> const& codes, Visit const& visit) {
+  Surrounded const around(codes);
   for (Cell cell; cell.row < codes.rows(); ++cell.row) {
     for (cell.column = 0; cell.column < codes.columns(); ++cell.column) {
       int const byte = byte_of(codes[cell]);
       if (!is_direction(byte)) continue;
       Cell const receiver = step_from(cell, (std::countr_zero(static_cast<unsigned>(byte)) + 4) % 8);
-      if (codes.holds(receiver)) visit(cell, receiver);
+      if (double const code = around[receiver]; !is_missing(code))
+        visit(cell, receiver, static_cast<std::int32_t>(code));
     }
   }
 }
@@ -40,12 +44,13 @@ void settle_arcgis_sinks(Raster<std::int32_t>& codes, std::array<std::int64_t, 2
   }
   std::vector<Cell> pairs;
   if (counts[0] == 0) {
-    for_each_step(codes, [&](Cell cell, Cell receiver) {
-      if (byte_of(codes[receiver]) == std::rotl(static_cast<std::uint8_t>(codes[cell]), 4)) pairs.push_back(cell);
+    for_each_step(codes, [&](Cell cell, Cell /*receiver*/, std::int32_t code) {
+      if (byte_of(code) == std::rotl(static_cast<std::uint8_t>(codes[cell]), 4)) pairs.push_back(cell);
     });
   }
   bool const has_high_codes = counts[16] + counts[32] + counts[64] + counts[128] > 0;  // as no encoding of 0 to 9 has
-  if (!has_high_codes || sums + std::ssize(pairs) >= directions - std::ssize(pairs)) return;
+  std::int64_t const paired = total_on_ranks(std::vector{std::ssize(pairs)});
+  if (!has_high_codes || sums + paired >= directions - paired) return;
   for (Cell const cell : pairs) codes[cell] = 0;
   std::replace_if(codes.data(), codes.data() + codes.size(), [&](auto code) { return is_sum(byte_of(code)); }, 0);
 }
@@ -54,15 +59,18 @@ void settle_arcgis_sinks(Raster<std::int32_t>& codes, std::array<std::int64_t, 2
 
 void settle_esri_sinks(Input const& input, Raster<std::int32_t>& codes) {
   std::span const all(codes.data(), codes.size());
-  std::array<std::int64_t, 256> counts{};
+  std::array<std::int64_t, 256> own_counts{};
   for (std::int32_t const code : all) {
-    if (byte_of(code) >= 0) ++counts[byte_of(code)];
+    if (byte_of(code) >= 0) ++own_counts[byte_of(code)];
   }
+  std::array<std::int64_t, 256> counts{};
+  for (auto const& more : gathered(own_counts)) std::ranges::transform(counts, more, counts.begin(), std::plus());
   if (input.storage().nodata || counts[merit_nodata] > 0) {  // then 255 is not the file's nodata
     std::ranges::replace(all, byte_sink, 0);
   } else if (counts[byte_sink] > 0) {
-    for_each_step(codes, [&](Cell /*cell*/, Cell receiver) {
-      if (codes[receiver] != byte_sink) return;
+    for_each_step(codes, [&](Cell /*cell*/, Cell receiver, std::int32_t code) {
+      if (code != byte_sink) return;
+      receiver.row += strip_of(input.grid().rows).top;
       fail(input.name(), " declares no nodata value, so the 255 at ", input.grid().place_of(receiver),
            " may be one or a sink; add ", input.source().nodata_flag, " 255, or ", input.source().nodata_flag,
            " 247 for MERIT Hydro and HydroSHEDS");

@@ -19,9 +19,7 @@ Storage writable_storage(Input const& dem, Census const& census) {
 
 void negate(Heights& heights) {
   auto const negate_raster = [](auto& raster) {
-    in_parallel(raster.rows(), [&](std::int64_t row) {
-      for (auto& value : raster.row(row)) value = is_missing(value) ? value : -value;
-    });
+    change_each(raster, [](auto value) { return is_missing(value) ? value : -value; });
   };
   std::visit(negate_raster, heights.values);
   heights.census = {heights.census.valid_cells, -heights.census.highest, -heights.census.lowest};

@@ -128,6 +128,13 @@ void Input::crop(Cell first, Cell end) {
   grid_.columns = end.column - first.column;
 }
 
+int Input::block_rows() const {
+  int columns = 0;
+  int rows = 0;
+  GDALGetBlockSize(band_, &columns, &rows);
+  return std::max(rows, opened_.tallest_block);
+}
+
 std::vector<double> Input::tags() const {
   std::vector<double> all = source_.verdicts.missing;
   if (storage_.nodata) all.push_back(*storage_.nodata);

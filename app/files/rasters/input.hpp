@@ -68,6 +68,11 @@ class Input {
   [[nodiscard]] GDALRasterBandH band() const { return band_; }
   [[nodiscard]] std::vector<std::string> const& files() const { return opened_.files; }
 
+  [[nodiscard]] std::vector<Patch> const& patches() const { return opened_.patches; }
+
+  /// The rows that are decoded together.
+  [[nodiscard]] int block_rows() const;
+
   /// Every stored value that marks a cell without data.
   [[nodiscard]] std::vector<double> tags() const;
 

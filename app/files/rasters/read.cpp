@@ -5,66 +5,96 @@
 
 #include "base/backend.hpp"
 #include "base/ranks.hpp"
+#include "files/rasters/batches.hpp"
 #include "files/rasters/markers.hpp"
 
 namespace terrain {
 namespace {
 
+/// Marks what a file says is missing in one of its rows.
 template <class T>
-constexpr GDALDataType gdal_type = std::is_same_v<T, double>         ? GDT_Float64
-                                   : std::is_same_v<T, float>        ? GDT_Float32
-                                   : std::is_same_v<T, std::int32_t> ? GDT_Int32
-                                                                     : GDT_Byte;
+void mark_missing(std::span<T> values, Storage const& storage, std::vector<double> const& tags) {
+  if (storage.is_signed_byte) {
+    for (T& value : values) value = value > 127 ? value - 256 : value;
+  }
+  for (double const tag : tags) {
+    NodataTest const is_nodata(storage, tag);
+    for (T& value : values) value = is_nodata(value) ? missing<T> : value;
+  }
+}
 
 template <class T>
-void turn(Raster<T>& raster, Grid const& grid) {
-  if (grid.is_south_up()) {
-    in_parallel(raster.rows() / 2, [&](std::int64_t row) {
-      std::ranges::swap_ranges(raster.row(row), raster.row(raster.rows() - 1 - row));
+class StripReader {
+ public:
+  StripReader(Input const& input, std::vector<double> const& tags) : input_(input), tags_(tags), patches_(input) {}
+
+  std::vector<Census> of_row;
+  std::string warning;
+
+  Raster<T> read(Progress& progress) {
+    Grid const& grid = input_.grid();
+    Strip const strip = strip_of(grid.rows);
+    auto const turned = [&](Strip rows) {
+      return grid.is_south_up() ? Strip{grid.rows - rows.end(), rows.rows} : rows;
+    };
+    Strip const in_file = turned(strip);
+    auto raster = Raster<T>::stored(strip.rows, grid.columns);
+    for (Strip batch{in_file.top, 0}; batch.end() < in_file.end();) {
+      batch.top = batch.end();
+      batch.rows = std::min(rows_a_batch(input_) - (input_.offset().row + batch.top) % input_.block_rows(),
+                            in_file.end() - batch.top);
+      raster.write(Strip{turned(batch).top - strip.top, batch.rows}, [&](std::span<T> values) { read(batch, values); });
+      progress.advance(static_cast<double>(batch.end() - in_file.top) / static_cast<double>(strip.rows));
+    }
+    return raster;
+  }
+
+ private:
+  /// Some of the file's rows, which it leaves north up and west first.
+  void read(Strip batch, std::span<T> values) {
+    Grid const& grid = input_.grid();
+    Cell const first{input_.offset().row + batch.top, input_.offset().column};
+    Extent const extent(batch.rows, grid.columns);
+    std::string const what =
+        text(input_.name(), " is truncated or damaged within rows ", batch.top, " to ", batch.end() - 1);
+    auto const note = [&](std::string const& words) { warning = warning.empty() ? words : warning; };
+    note(input_.patches().empty() ? read_window(input_.band(), first, extent, values.data(), what)
+                                  : patches_.read(first, extent, values.data(), what));
+    std::vector<Raster<std::uint8_t>> masks;
+    for (GDALRasterBandH const mask : input_.masks())
+      note(read_window(mask, first, extent, masks.emplace_back(batch.rows, grid.columns).data(), what));
+
+    auto const row_of = [&](std::int64_t row) { return values.subspan(row * grid.columns, grid.columns); };
+    std::int64_t const counted = std::ssize(of_row);
+    of_row.resize(counted + batch.rows);
+    in_parallel(batch.rows, [&](std::int64_t row) {
+      mark_missing(row_of(row), input_.storage(), tags_);
+      for (auto const& mask : masks) {
+        std::ranges::transform(row_of(row), mask.row(row), row_of(row).begin(),
+                               [](T value, int shown) { return shown != 0 ? value : missing<T>; });
+      }
+      if (grid.is_east_first()) std::ranges::reverse(row_of(row));
+      of_row[counted + row] = census_of(row_of(row));
     });
+    if (grid.is_south_up())
+      in_parallel(batch.rows / 2,
+                  [&](std::int64_t row) { std::ranges::swap_ranges(row_of(row), row_of(batch.rows - 1 - row)); });
   }
-  if (grid.is_east_first())
-    in_parallel(raster.rows(), [&](std::int64_t row) { std::ranges::reverse(raster.row(row)); });
-}
 
-/// Reads in batches of whole blocks, each large enough for GDAL to share among its threads.
-template <class T>
-Raster<T> read_band(Input const& input, GDALRasterBandH band, Report& report) {
-  Grid const& grid = input.grid();
-  int block_columns = 0;
-  int block_rows = 0;
-  GDALGetBlockSize(band, &block_columns, &block_rows);
-  std::int64_t const batch_cells = std::int64_t{host_threads()} << 21;
-  std::int64_t const batch_rows = std::max<std::int64_t>(1, batch_cells / grid.columns / block_rows) * block_rows;
-
-  Strip const strip = strip_of(grid.rows);
-  std::int64_t const first = grid.is_south_up() ? grid.rows - strip.top - strip.rows : strip.top;  // in the file
-  std::int64_t const end = first + strip.rows;
-  Raster<T> raster(strip.rows, grid.columns);
-  GdalMessages const messages;
-  auto const columns = static_cast<int>(grid.columns);
-  for (std::int64_t top = first; top < end;) {
-    auto const rows = static_cast<int>(std::min(batch_rows - top % block_rows, end - top));
-    CPLErr const status = GDALRasterIOEx(band, GF_Read, static_cast<int>(input.offset().column),
-                                         static_cast<int>(input.offset().row + top), columns, rows,
-                                         raster.row(top - first).data(), columns, rows, gdal_type<T>, 0, 0, nullptr);
-    messages.require(status == CE_None,
-                     text(input.name(), " is truncated or damaged within rows ", top, " to ", top + rows - 1));
-    top += rows;
-    report.progress().advance(static_cast<double>(top - first) / static_cast<double>(strip.rows));
-  }
-  if (auto const warning = first_text(messages.first_warning()); !warning.empty())
-    report.warn(input.name(), ": ", warning);
-  turn(raster, grid);
-  return raster;
-}
+  Input const& input_;
+  std::vector<double> const& tags_;
+  PatchReader<T> patches_;
+};
 
 /// In the whole grid.
 template <class T, class Test>
 std::optional<Cell> first_cell(Grid const& grid, Raster<T> const& raster, Test const& test) {
-  auto const index = std::find_if(raster.data(), raster.data() + raster.size(), test) - raster.data();
   std::optional<Cell> own;
-  if (index < raster.size()) own = Cell{strip_of(grid.rows).top + index / grid.columns, index % grid.columns};
+  for (std::int64_t row = 0; row < raster.rows() && !own; ++row) {
+    auto const line = raster.line(row);
+    if (auto const found = std::ranges::find_if(line, test); found != line.end())
+      own = Cell{strip_of(grid.rows).top + row, found - line.begin()};
+  }
   for (auto const& cell : gathered(own)) {
     if (cell) return cell;
   }
@@ -85,28 +115,10 @@ void check_values(Input const& input, Raster<T> const& raster, Census const& cen
 
 template <class T>
 Layer read_as(Input const& input, std::vector<double> const& tags, Report& report) {
-  Storage const& storage = input.storage();
-  auto raster = read_band<T>(input, input.band(), report);
-  std::vector<Raster<std::uint8_t>> masks;
-  for (GDALRasterBandH const mask : input.masks()) masks.push_back(read_band<std::uint8_t>(input, mask, report));
-
-  std::vector<Census> of_row(raster.rows());
-  in_parallel(raster.rows(), [&](std::int64_t row) {
-    std::span<T> const values = raster.row(row);
-    if (storage.is_signed_byte) {
-      for (T& value : values) value = value > 127 ? value - 256 : value;
-    }
-    for (double const tag : tags) {
-      NodataTest const is_nodata(storage, tag);
-      for (T& value : values) value = is_nodata(value) ? missing<T> : value;
-    }
-    for (auto const& mask : masks) {
-      std::ranges::transform(values, mask.row(row), values.begin(),
-                             [](T value, int shown) { return shown != 0 ? value : missing<T>; });
-    }
-    of_row[row] = census_of(values);
-  });
-  Census const census = total_on_ranks(of_row);
+  StripReader<T> reader(input, tags);
+  auto raster = reader.read(report.progress());
+  if (auto const warning = first_text(reader.warning); !warning.empty()) report.warn(input.name(), ": ", warning);
+  Census const census = total_on_ranks(reader.of_row);
   check_values(input, raster, census);
   Layer layer{std::move(raster), census};
   refuse_untagged_markers(input, rows_of(layer.values), census);
@@ -129,23 +141,25 @@ int bytes_per_value(Input const& input) {
   return holds_short_integers(input) || input.storage().type == GDT_Float32 ? 4 : 8;
 }
 
+double reading_bytes(Input const& input) {
+  // A batch, its blocks in GDAL's hands or a mosaic's pieces, and its masks.
+  double const per_cell = 4 * (input.role() == Role::quantities ? 8 : bytes_per_value(input)) + 2;
+  return per_cell * static_cast<double>(std::min(rows_a_batch(input), input.grid().rows) * input.grid().columns);
+}
+
 Raster<double> read_quantities(Input const& input, Report& report) {
   auto raster = std::get<Raster<double>>(read_as<double>(input, input.tags(), report).values);
   double const scale = input.storage().scale;
   double const offset = input.storage().offset;
-  if (scale != 1 || offset != 0) {
-    in_parallel(raster.rows(), [&](std::int64_t row) {
-      for (double& value : raster.row(row)) value = value * scale + offset;
-    });
-  }
+  if (scale != 1 || offset != 0) change_each(raster, [=](double value) { return value * scale + offset; });
   return raster;
 }
 
 Raster<std::uint8_t> read_mask(Input const& input, Report& report) {
-  Raster<std::uint8_t> mask(strip_of(input.grid().rows).rows, input.grid().columns);
+  auto mask = Raster<std::uint8_t>::stored(strip_of(input.grid().rows).rows, input.grid().columns);
   auto const mark = [&](auto const& raster) {
-    in_parallel(mask.rows(), [&](std::int64_t row) {
-      std::ranges::transform(raster.row(row), mask.row(row).begin(),
+    write_rows(mask, [&](std::int64_t row, std::span<std::uint8_t> marks) {
+      std::ranges::transform(raster.line(row), marks.begin(),
                              [](auto value) { return !is_missing(value) && value != 0; });
     });
   };

@@ -1,7 +1,7 @@
 #pragma once
 
-// Every reader returns this process's strip with north up and west first, and fails on a short file, an infinite
-// value, an undeclared mark for missing data, and a raster with no value at all.
+// Every reader returns this process's strip, stored, with north up and west first, and fails on a short file, an
+// infinite value, an undeclared mark for missing data, and a raster with no value at all.
 
 #include <cstdint>
 
@@ -20,6 +20,9 @@ Layer read_stored(Input const& input, std::vector<double> const& tags, Report& r
 
 /// The size of one element of what `read_stored` returns.
 int bytes_per_value(Input const& input);
+
+/// The most memory that a reader takes beside its result.
+double reading_bytes(Input const& input);
 
 /// Scaled values, with NaN where there is none.
 Raster<double> read_quantities(Input const& input, Report& report);

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "base/ranks.hpp"
+#include "base/strips/borrowing.hpp"
 #include "files/rasters/read.hpp"
 
 namespace terrain {
@@ -19,20 +19,6 @@ std::map<std::string, GDALResampleAlg> methods() {
 /// One grid's longitudes may run from 0 to 360, and the other's from -180 to 180.
 std::vector<double> turns_of(Grid const& grid) {
   return grid.crs && grid.crs->IsGeographic() != 0 ? std::vector{0.0, 360.0, -360.0} : std::vector{0.0};
-}
-
-/// The strips of all processes, as one raster.
-Raster<double> whole_of(Raster<double> own, Grid const& grid) {
-  if (rank_count() == 1) return own;
-  Raster<double> padded(grid.rows / rank_count() + 1, grid.columns);
-  std::fill(std::copy_n(own.data(), own.size(), padded.data()), padded.data() + padded.size(), 0);
-  Raster<double> all(padded.rows() * rank_count(), grid.columns);
-  gather_bytes(padded.data(), all.data(), padded.size() * sizeof(double));
-  for (int rank = 1; rank < rank_count(); ++rank) {
-    Strip const strip = strip_of(grid.rows, rank);
-    std::copy_n(&all(rank * padded.rows(), 0), strip.rows * grid.columns, &all(strip.top, 0));
-  }
-  return all;
 }
 
 }  // namespace
@@ -97,7 +83,7 @@ Input cropped_to(Input input, Grid const& grid) {
 }
 
 Raster<double> read_resampled(Input const& input, Grid const& grid, std::string const& method, Report& report) {
-  Raster<double> given = whole_of(read_quantities(input, report), input.grid());
+  Raster<double> given = window_of(read_quantities(input, report), {0, input.grid().rows});
   Strip const strip = strip_of(grid.rows);
   Raster<double> resampled(strip.rows, grid.columns);
   std::fill_n(resampled.data(), resampled.size(), missing<double>);

@@ -10,12 +10,10 @@
 #include "base/gdal.hpp"
 #include "base/ranks.hpp"
 #include "files/rasters/input.hpp"
+#include "files/tiff/tiles.hpp"
 
 namespace terrain {
 namespace {
-
-/// TIFF wants multiples of 16. Thin grids get thin tiles, since a tile's padding is compressed too.
-int tile_side(std::int64_t cells) { return static_cast<int>(std::min<std::int64_t>(256, (cells + 15) / 16 * 16)); }
 
 void set_nodata(GDALRasterBandH band, double nodata) {
   switch (GDALGetRasterDataType(band)) {
@@ -54,19 +52,32 @@ void label(GDALDatasetH dataset, Grid const& grid, Format const& format) {
   if (storage.is_depth) GDALSetMetadataItem(band, "positive", "down", nullptr);
 }
 
-Dataset create(std::string const& path, Grid const& grid, Format const& format) {
+Packing packing_of(Format const& format) {
+  GDALDataType const type = format.storage.type;
+  bool const is_whole = GDALDataTypeIsInteger(type) != 0;
+  // Every GIS reads Deflate. Not all read Zstandard or the floating-point predictor.
+  return {.type = type,
+          .nodata = format.storage.nodata.value_or(is_whole ? 0 : missing<double>),
+          .is_deflated = !format.is_noisy,
+          .holds_differences = format.is_smooth && is_whole && GDALGetDataTypeSizeBits(type) <= 32};
+}
+
+/// A file with all but its tiles.
+Dataset create(std::string const& path, TileLayout const& layout, Format const& format) {
+  Grid const& grid = layout.grid;
   GDALDataType const type = format.storage.type;
   CPLStringList options;
   options.SetNameValue("TILED", "YES");
-  options.SetNameValue("BLOCKXSIZE", text(tile_side(grid.columns)).c_str());
-  options.SetNameValue("BLOCKYSIZE", text(tile_side(grid.rows)).c_str());
-  options.SetNameValue("BIGTIFF", "IF_SAFER");
-  // Every GIS reads Deflate. Not all read Zstandard or the floating-point predictor.
-  options.SetNameValue("COMPRESS", format.is_noisy ? "NONE" : "DEFLATE");
-  options.SetNameValue("ZLEVEL", "1");
-  if (format.is_smooth && GDALDataTypeIsInteger(type) != 0 && GDALGetDataTypeSizeBits(type) <= 32) {
-    options.SetNameValue("PREDICTOR", "2");
-  }
+  options.SetNameValue("SPARSE_OK", "YES");
+  options.SetNameValue("BLOCKXSIZE", text(layout.width).c_str());
+  options.SetNameValue("BLOCKYSIZE", text(layout.height).c_str());
+  bool const may_be_big = static_cast<double>(layout.bands * layout.height) *
+                              static_cast<double>(layout.tiles_across * layout.width) * GDALGetDataTypeSizeBytes(type) >
+                          2e9;
+  options.SetNameValue("BIGTIFF", may_be_big ? "YES" : "NO");
+  options.SetNameValue("ENDIANNESS", "NATIVE");
+  options.SetNameValue("COMPRESS", packing_of(format).is_deflated ? "DEFLATE" : "NONE");
+  if (packing_of(format).holds_differences) options.SetNameValue("PREDICTOR", "2");
   GDALDriverH const tiff = GDALGetDriverByName("GTiff");
   auto const columns = static_cast<int>(grid.columns);
   auto const rows = static_cast<int>(grid.rows);
@@ -100,88 +111,6 @@ bool add_overviews(std::string const& path, Grid const& grid, Format const& form
                                                            nullptr, nullptr) == CE_None);
 }
 
-/// One row of a band's tiles, in the band's type and the file's order.
-class TileRow {
- public:
-  TileRow(Grid const& grid, GDALRasterBandH band, double nodata)
-      : grid_(grid),
-        band_(band),
-        type_(GDALGetRasterDataType(band)),
-        nodata_(nodata),
-        value_bytes_(GDALGetDataTypeSizeBytes(type_)),
-        width_(tile_side(grid.columns)),
-        height_(tile_side(grid.rows)),
-        values_(grid.columns),
-        lines_(std::min<std::int64_t>(height_, grid.rows), grid.columns * value_bytes_),
-        tile_(height_, width_ * value_bytes_) {}
-
-  /// Writes the file's rows from `top` on, past GDAL's cache. Its threads compress them while the next are gathered.
-  bool write(Rows const& rows, std::int64_t top) {
-    std::int64_t const count = std::min<std::int64_t>(height_, grid_.rows - top);
-    for (std::int64_t line = 0; line < count; ++line) {
-      rows(grid_.turned({top + line, 0}).row, values_);
-      if (grid_.is_east_first()) std::ranges::reverse(values_);
-      for (double& value : values_) value = std::isnan(value) ? nodata_ : value;
-      GDALCopyWords64(values_.data(), GDT_Float64, sizeof(double), lines_.row(line).data(), type_, value_bytes_,
-                      grid_.columns);
-    }
-    for (std::int64_t left = 0; left < grid_.columns; left += width_) {
-      std::int64_t const columns = std::min<std::int64_t>(width_, grid_.columns - left);
-      if (count < height_ || columns < width_) std::fill_n(tile_.data(), tile_.size(), std::byte{});
-      for (std::int64_t line = 0; line < count; ++line) {
-        std::copy_n(&lines_(line, left * value_bytes_), columns * value_bytes_, tile_.row(line).data());
-      }
-      if (GDALWriteBlock(band_, static_cast<int>(left / width_), static_cast<int>(top / height_), tile_.data()) !=
-          CE_None)
-        return false;
-    }
-    return true;
-  }
-
- private:
-  Grid const& grid_;
-  GDALRasterBandH band_;
-  GDALDataType type_;
-  double nodata_;
-  int value_bytes_;
-  int width_;
-  int height_;
-  std::vector<double> values_;
-  Raster<std::byte> lines_;
-  Raster<std::byte> tile_;
-};
-
-void write_whole(Outputs const& outputs, std::string const& name, Grid const& grid, Format const& format,
-                 Rows const& rows, Report& report) {
-  std::string const cannot_write = "cannot write " + outputs.destination(name);
-  GdalMessages const messages;
-  Dataset dataset = create(outputs.staged(name), grid, format);
-  messages.require(dataset != nullptr, cannot_write);
-
-  auto const write_band = [&](GDALRasterBandH band, Rows const& values, double nodata) {
-    TileRow tiles(grid, band, nodata);
-    for (std::int64_t top = 0; top < grid.rows; top += tile_side(grid.rows)) {
-      messages.require(tiles.write(values, top), cannot_write);
-      report.progress().advance(static_cast<double>(top) / static_cast<double>(grid.rows));
-    }
-  };
-  GDALRasterBandH const band = GDALGetRasterBand(dataset.get(), 1);
-  if (format.has_mask) {
-    CPLConfigOptionSetter const inside("GDAL_TIFF_INTERNAL_MASK", "YES", false);
-    messages.require(GDALCreateMaskBand(band, GMF_PER_DATASET) == CE_None, cannot_write);
-  }
-  write_band(band, rows, format.storage.nodata.value_or(missing<double>));
-  if (format.has_mask) {
-    Rows const shown = [&](std::int64_t row, std::span<double> values) {
-      rows(row, values);
-      for (double& value : values) value = std::isnan(value) ? 0 : 255;
-    };
-    write_band(GDALGetMaskBand(band), shown, 0);
-  }
-  dataset.reset();
-  messages.require(!outputs.wants_overviews() || add_overviews(outputs.staged(name), grid, format), cannot_write);
-}
-
 }  // namespace
 
 Format holding(char const* content, Storage const& storage) {
@@ -198,16 +127,26 @@ Format holding_labels(char const* content) {
   return format;
 }
 
-double writing_bytes(Grid const& grid) {
-  return static_cast<double>((1 + std::min<std::int64_t>(grid.rows, tile_side(grid.rows))) * grid.columns) *
-         sizeof(double);
-}
+double writing_bytes(Grid const& grid) { return tile_writing_bytes(TileLayout(grid)); }
 
 void write_raster(Outputs const& outputs, std::string const& name, Grid const& grid, Format const& format,
                   Rows const& rows, Report& report) {
   report.progress().begin("write", name);
-  on_leader(grid.rows, grid.columns, {rows},
-            [&](auto const& whole) { write_whole(outputs, name, grid, format, whole[0], report); });
+  std::string const path = outputs.staged(name);
+  std::string const cannot = "cannot write " + outputs.destination(name);
+  TileLayout const layout(grid);
+  GdalMessages const messages;
+  if (is_leader()) {
+    CPLConfigOptionSetter const inside("GDAL_TIFF_INTERNAL_MASK", "YES", false);
+    Dataset dataset = create(path, layout, format);
+    bool const is_made = dataset && (!format.has_mask || GDALCreateMaskBand(GDALGetRasterBand(dataset.get(), 1),
+                                                                            GMF_PER_DATASET) == CE_None);
+    dataset.reset();
+    messages.require(is_made, cannot);
+  }
+  write_tiles(path, cannot, 0, layout, packing_of(format), rows, report.progress());
+  if (format.has_mask) write_tiles(path, cannot, 1, layout, {.is_mask = true}, rows, report.progress());
+  if (is_leader() && outputs.wants_overviews()) messages.require(add_overviews(path, grid, format), cannot);
 }
 
 }  // namespace terrain

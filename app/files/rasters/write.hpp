@@ -34,8 +34,8 @@ Format flow_angle_format();
 /// The most memory that `write_raster` takes.
 double writing_bytes(Grid const& grid);
 
-/// Stages a tiled, compressed GeoTIFF that lies as the file of `grid` does. `rows` gives stored values.
-/// This is one step of the progress.
+/// Stages a tiled, compressed GeoTIFF that lies as the file of `grid` does. `rows` gives the stored values of this
+/// process's strip. This is one step of the progress.
 void write_raster(Outputs const& outputs, std::string const& name, Grid const& grid, Format const& format,
                   Rows const& rows, Report& report);
 

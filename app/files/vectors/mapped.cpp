@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/ranks.hpp"
 #include "files/rasters/read.hpp"
 #include "files/rasters/resample.hpp"
 #include "place/clipping.hpp"
@@ -96,18 +97,22 @@ std::vector<std::unique_ptr<OGRGeometry>> MappedShapes::parts_on_grid(Grid const
 Raster<std::uint8_t> MappedShapes::marks(Coverage& coverage, Report& report) const {
   if (mask_) {
     auto marks = read_mask(*mask_, report);
-    if (std::count(marks.data(), marks.data() + marks.size(), 0) == marks.size()) fail(name_, " marks no cell");
+    if (total_on_ranks(std::vector{std::count(marks.data(), marks.data() + marks.size(), 1)}) == 0)
+      fail(name_, " marks no cell");
     return marks;
   }
 
   auto parts = parts_on_grid(grid_, coverage);
-  Raster<std::uint8_t> marks(grid_.rows, grid_.columns);
+  Strip const strip = strip_of(grid_.rows);
+  Raster<std::uint8_t> marks(strip.rows, grid_.columns);
+  if (strip.rows == 0) return marks;
   std::fill_n(marks.data(), marks.size(), 0);
   GdalMessages const messages;
   std::vector<OGRGeometryH> shapes;
   for (auto& part : parts) {
     if (part->getDimension() == 0) {
-      marks[grid_.nearest_cell({part->toPoint()->getX(), part->toPoint()->getY()})] = 1;
+      Cell const cell = grid_.nearest_cell({part->toPoint()->getX(), part->toPoint()->getY()});
+      if (strip.holds(cell.row)) marks(cell.row - strip.top, cell.column) = 1;
       continue;
     }
     if (part->getDimension() == 2) {  // an outline along the sides of cells must not take in those beyond
@@ -116,11 +121,11 @@ Raster<std::uint8_t> MappedShapes::marks(Coverage& coverage, Report& report) con
     }
     shapes.push_back(OGRGeometry::ToHandle(part.get()));
   }
-  Dataset const canvas = dataset_on(marks.data(), GDT_Byte, grid_, 0, grid_.rows);
+  Dataset const canvas = dataset_on(marks.data(), GDT_Byte, grid_, strip.top, strip.rows);
   int const band = 1;
   std::vector<double> const ones(shapes.size(), 1);
   CPLStringList options;
-  options.AddString("ALL_TOUCHED=YES").AddString("OPTIM=RASTER").AddString(text("CHUNKYSIZE=", grid_.rows).c_str());
+  options.AddString("ALL_TOUCHED=YES").AddString("OPTIM=RASTER").AddString(text("CHUNKYSIZE=", strip.rows).c_str());
   messages.require(GDALRasterizeGeometries(canvas.get(), 1, &band, static_cast<int>(shapes.size()), shapes.data(),
                                            nullptr, nullptr, ones.data(), options.List(), nullptr, nullptr) == CE_None,
                    "cannot read " + name_);

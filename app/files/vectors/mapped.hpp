@@ -40,7 +40,7 @@ class MappedShapes {
 
   [[nodiscard]] std::vector<std::string> const& files() const { return files_; }
 
-  /// 1 in each cell that a shape touches, so that no path can cross a line diagonally.
+  /// 1 in each cell of this process's strip that a shape touches, so that no path can cross a line diagonally.
   [[nodiscard]] Raster<std::uint8_t> marks(Coverage& coverage, Report& report) const;
 
   /// Adds the pieces of the lines that lie on the grid. A line stays whole across the seam of a globe that wraps.
