@@ -9,6 +9,8 @@ file(GLOB_RECURSE parts CONFIGURE_DEPENDS base/*.cpp commands/*.cpp files/*.cpp 
 add_library(thalweg_terrain STATIC ${parts})
 target_include_directories(thalweg_terrain PUBLIC .)
 target_link_libraries(thalweg_terrain PUBLIC thalweg_program GDAL::GDAL Threads::Threads PRIVATE CLI11::CLI11 PkgConfig::ISAL)
+# These change no value, and let the loops over rows be vectorised.
+target_compile_options(thalweg_terrain PRIVATE -fno-trapping-math -fno-math-errno PUBLIC -fopenmp-simd)
 target_precompile_headers(thalweg_terrain PRIVATE <Kokkos_Core.hpp> <filesystem> base/gdal.hpp base/report.hpp place/ground.hpp)
 if("CUDA" IN_LIST Kokkos_DEVICES)
   target_compile_options(thalweg_terrain PUBLIC "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/base/nvcc_prelude.hpp\"")

@@ -18,11 +18,21 @@ struct Census {
 
 template <class T>
 Census census_of(std::span<T> row) {
-  Census census;
-  for (T const value : row) {
-    if (!is_missing(value)) census += {1, static_cast<double>(value), static_cast<double>(value)};
+  using Value = std::remove_const_t<T>;
+  std::int32_t valid = 0;
+  Value lowest = std::numeric_limits<Value>::max();
+  Value highest = std::numeric_limits<Value>::lowest();
+  Value const top = lowest;
+  Value const bottom = highest;
+#pragma omp simd reduction(+ : valid) reduction(min : lowest) reduction(max : highest)
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    Value const low = is_missing(row[i]) ? top : row[i];
+    Value const high = is_missing(row[i]) ? bottom : row[i];
+    valid += is_missing(row[i]) ? 0 : 1;
+    lowest = low < lowest ? low : lowest;
+    highest = high > highest ? high : highest;
   }
-  return census;
+  return valid > 0 ? Census{valid, static_cast<double>(lowest), static_cast<double>(highest)} : Census{};
 }
 
 /// A DEM's stored values. Scaling them would round, and changes neither the fill nor a direction, so they are

@@ -108,12 +108,6 @@ Key swatch(std::string const& caption, Colour colour) {
   return key;
 }
 
-Colour Ramp::at(float share) const {
-  float const place = std::clamp(share, 0.0F, 1.0F) * static_cast<float>(colours.size() - 1);
-  std::size_t const below = std::min(static_cast<std::size_t>(place), colours.size() - 2);
-  return mix(colours[below], colours[below + 1], place - static_cast<float>(below));
-}
-
 Key Ramp::key(std::string const& caption) const {
   double const step = std::pow(10, std::floor(std::log10(high - low)) - 2);
   auto const name_of = [step](double value) {

@@ -57,7 +57,11 @@ struct Ramp {
   double lowest, low, high, highest;
   std::span<Colour const> colours;
 
-  [[nodiscard]] Colour at(float share) const;
+  [[nodiscard]] Colour at(float share) const {
+    float const place = std::clamp(share, 0.0F, 1.0F) * static_cast<float>(colours.size() - 1);
+    std::size_t const below = std::min(static_cast<std::size_t>(place), colours.size() - 2);
+    return mix(colours[below], colours[below + 1], place - static_cast<float>(below));
+  }
   [[nodiscard]] float share_of(double value) const {
     return high > low ? static_cast<float>(std::clamp((value - low) / (high - low), 0.0, 1.0)) : 0;
   }

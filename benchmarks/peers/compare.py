@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times fill, D8 directions and accumulation in Thalweg and its peers, on one terrain and in one run.
 
-"Compute" leaves out files and any compiling. Thalweg and WhiteboxTools are also timed from file to file.
+"Compute" leaves out files and any compiling. Thalweg and the two Whiteboxes are also timed from file to file,
+and Thalweg once more with only the three rasters that those write.
 Needs rasterio, whitebox_tools on the PATH, and thalweg, whitebox-workflows, richdem2, pyflwdir, pysheds and
 topotoolbox.
 """
@@ -57,8 +58,8 @@ def run_whitebox(tool: list[str]) -> tuple[str, float]:
     return run_timed(*command)
 
 
-def time_thalweg(command: Path, dem: Path) -> Timing:
-    output, seconds = run_timed(command, "route", dem, "-o", dem.parent / "thalweg", "--json")
+def time_thalweg(command: Path, dem: Path, *flags: str) -> Timing:
+    output, seconds = run_timed(command, "route", dem, "-o", dem.parent / "thalweg", "--json", *flags)
     summary = json.loads(output)
     stages = summary["seconds"]
     return Timing(
@@ -90,6 +91,27 @@ def time_whitebox(dem: Path) -> Timing:
     return Timing(compute, float(read_band(totals).max()), file_to_file)
 
 
+def time_whitebox_workflows(dem: Path) -> Timing:
+    """Its three rasters are compressed, as they are by default. Python's start is left out."""
+    peer = import_module("whitebox_workflows").WbEnvironment()
+    storage, routing = peer.hydrology.depressions_storage, peer.hydrology.flow_routing
+    start = time.perf_counter()
+    heights = peer.read_raster(str(dem), file_mode="m")  # into memory
+    read = time.perf_counter()
+    filled = storage.fill_depressions(dem=heights, flat_increment=None, flat_resolution="natural")  # its quickest
+    pointer = routing.d8_pointer(dem=filled)
+    totals = routing.d8_flow_accum(input=pointer, out_type="cells", input_is_pointer=True)
+    computed = time.perf_counter()
+    for name, raster in {"filled": filled, "pointer": pointer, "totals": totals}.items():
+        peer.write_raster(raster, str(dem.with_name(f"workflows_{name}.tif")))
+    return Timing(
+        computed - read, file_to_file=time.perf_counter() - start, largest_accumulation=float(np.max(totals.to_numpy()))
+    )
+
+
+WITH_FILES = {"WhiteboxTools": time_whitebox, "whitebox-workflows": time_whitebox_workflows}
+
+
 def time_in_memory(name: str, dem: Path) -> Timing:
     heights = read_band(dem)
     IN_MEMORY[name](heights[:64, :64].copy())()  # so that Numba has compiled
@@ -97,17 +119,17 @@ def time_in_memory(name: str, dem: Path) -> Timing:
     start = time.perf_counter()
     totals = work()
     seconds = time.perf_counter() - start
-    return Timing(seconds, float(np.max(totals.to_numpy() if hasattr(totals, "to_numpy") else totals)))
+    return Timing(seconds, float(np.max(totals)))
 
 
 def time_in_own_process(name: str, dem: Path) -> Timing:
     """No peer then leaves memory or waiting threads to the next."""
     with ProcessPoolExecutor(1) as process:
-        return process.submit(time_in_memory, name, dem).result()
+        return process.submit(WITH_FILES.get(name, partial(time_in_memory, name)), dem).result()
 
 
 def best_of(repeats: int, measure: Callable[[], Timing]) -> Timing:
-    return min((measure() for _ in range(repeats)), key=lambda timing: timing.compute)
+    return min((measure() for _ in range(repeats)), key=lambda timing: timing.file_to_file or timing.compute)
 
 
 def print_table(timings: dict[str, Timing]) -> None:
@@ -116,14 +138,14 @@ def print_table(timings: dict[str, Timing]) -> None:
     for name, timing in timings.items():
         files = ""
         if timing.file_to_file and ours.file_to_file:
-            files = f"{timing.file_to_file:17.3f}{timing.file_to_file / ours.file_to_file:8.1f}"
+            files = f"{timing.file_to_file:17.3f}{timing.file_to_file / ours.file_to_file:8.2f}"
         ratio = timing.compute / ours.compute
         print(f"{name:20}{timing.compute:12.3f}{ratio:8.1f}{files:25}{timing.largest_accumulation:22,.0f}")
     print(f"Thalweg on {ours.detail}")
 
 
 def main() -> int:
-    names = ["WhiteboxTools", *IN_MEMORY]
+    names = [*WITH_FILES, *IN_MEMORY]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("terrain", type=Path, help="a .npy array, or any raster that GDAL reads")
     parser.add_argument("--thalweg", type=Path, default=Path(__file__).parents[2] / "build/openmp/bin/thalweg")
@@ -134,11 +156,14 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         dem = Path(folder, "dem.tif")
         write_dem(dem, read_band(arguments.terrain))
-        timings = {"Thalweg": best_of(arguments.repeats, partial(time_thalweg, arguments.thalweg, dem))}
+        ours = {"Thalweg": [], "Thalweg, 3 rasters": ["--only", "filled,directions,accumulation"]}
+        timings = {
+            name: best_of(arguments.repeats, partial(time_thalweg, arguments.thalweg, dem, *flags))
+            for name, flags in ours.items()
+        }
         for name in arguments.peers:
-            measure = partial(time_in_own_process, name, dem) if name in IN_MEMORY else partial(time_whitebox, dem)
             try:
-                timings[name] = best_of(arguments.repeats, measure)
+                timings[name] = best_of(arguments.repeats, partial(time_in_own_process, name, dem))
             except (ImportError, OSError, RuntimeError, subprocess.CalledProcessError) as error:
                 print(f"{name} did not run: {error}", file=sys.stderr)
     print_table(timings)

@@ -7,7 +7,6 @@ Imports are inside, so that a peer that is not installed costs only its own row.
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -31,20 +30,6 @@ def write_dem(path: Path, heights: Heights) -> None:
 def thalweg(heights: Heights) -> Work:
     own = import_module("thalweg")
     return lambda: own.accumulate(own.route(own.fill(heights, nodata=NODATA), nodata=NODATA))
-
-
-def whitebox_workflows(heights: Heights) -> Work:
-    peer = import_module("whitebox_workflows").WbEnvironment()
-    with TemporaryDirectory() as folder:
-        write_dem(Path(folder, "dem.tif"), heights)
-        dem = peer.read_raster(f"{folder}/dem.tif", file_mode="m")  # into memory
-
-    def work() -> Any:
-        storage, routing = peer.hydrology.depressions_storage, peer.hydrology.flow_routing
-        filled = storage.fill_depressions(dem=dem, flat_increment=None, flat_resolution="natural")  # its quickest
-        return routing.d8_flow_accum(input=routing.d8_pointer(dem=filled), out_type="cells", input_is_pointer=True)
-
-    return work
 
 
 def richdem(heights: Heights) -> Work:
@@ -81,7 +66,6 @@ def topotoolbox(heights: Heights) -> Work:
 
 IN_MEMORY: dict[str, Callable[[Heights], Work]] = {
     "Thalweg from Python": thalweg,
-    "whitebox-workflows": whitebox_workflows,
     "RichDEM": richdem,
     "pyflwdir": pyflwdir,
     "pysheds": pysheds,

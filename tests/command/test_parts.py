@@ -9,7 +9,20 @@ import time
 
 import numpy as np
 import pytest
-from harness import COMMAND, PRINTING_PEAK, RASTERS, SAMPLE, UTM, contents, load, peak_bytes, refusal, route, save, start
+from harness import (
+    COMMAND,
+    PRINTING_PEAK,
+    RASTERS,
+    SAMPLE,
+    UTM,
+    contents,
+    load,
+    peak_bytes,
+    refusal,
+    route,
+    save,
+    start,
+)
 
 pytestmark = pytest.mark.skipif(os.environ.get("THALWEG_SANITIZE") == "1", reason="sanitizers take memory of their own")
 SHAPE = (6000, 700)

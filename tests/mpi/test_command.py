@@ -14,7 +14,17 @@ from ranks import RANKS, compare, refusal, start
 def test_tiles_and_resampled_weights_are_those_of_one_process(tmp_path):
     east = save(tmp_path / "east.tif", rough_terrain(), (500930, 30, 0, 4000000, 0, -30))
     rain = save(tmp_path / "rain.tif", rough_terrain(7, 12), (499820, 180, 0, 4000180, 0, -180))
-    compare(tmp_path, 3, "route", save(tmp_path / "west.tif", rough_terrain()), east, "--weights", rain, "--resample", "nearest")
+    compare(
+        tmp_path,
+        3,
+        "route",
+        save(tmp_path / "west.tif", rough_terrain()),
+        east,
+        "--weights",
+        rain,
+        "--resample",
+        "nearest",
+    )
 
 
 @pytest.mark.parametrize("ranks", RANKS)
@@ -35,7 +45,9 @@ def test_turned_files_with_nodata_outlets_and_weights(tmp_path):
     outlets[5, 0] = 1
     flags = ["--outlets", save(tmp_path / "outlets.tif", outlets, turned)]
     flags += ["--weights", save(tmp_path / "weights.tif", rough_terrain(300, 31)[::-1])]
-    summary = compare(tmp_path, 3, "route", save(tmp_path / "dem.tif", heights, turned, nodata=5), "--nodata", -1, *flags)
+    summary = compare(
+        tmp_path, 3, "route", save(tmp_path / "dem.tif", heights, turned, nodata=5), "--nodata", -1, *flags
+    )
     assert summary["undrained_cells"] > 0
     assert len(summary["warnings"]) == 1
 
@@ -109,9 +121,17 @@ def test_wrong_flags_and_missing_files_are_told_once(tmp_path):
 
 def test_what_cannot_run_in_parts_is_refused_by_name(tmp_path):
     save(tmp_path / "dem.tif", rough_terrain())
-    for line in ("route --flow quinn", "route --kept 0.5", "route --memory 1", "layers --only flow_angle", "layers --breach 9"):
+    for line in (
+        "route --flow quinn",
+        "route --kept 0.5",
+        "route --memory 1",
+        "layers --only flow_angle",
+        "layers --breach 9",
+    ):
         job, flag, _ = line.split()
-        assert re.search(f"{flag}.* does not work across ranks", refusal(tmp_path, 2, job, "dem.tif", "-o", "out", *line.split()[1:]))
+        assert re.search(
+            f"{flag}.* does not work across ranks", refusal(tmp_path, 2, job, "dem.tif", "-o", "out", *line.split()[1:])
+        )
 
 
 def test_ranks_with_other_flags_or_files_are_refused(tmp_path):

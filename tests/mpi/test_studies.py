@@ -94,7 +94,7 @@ def test_watersheds(tmp_path, ranks, flags):
 
 def test_a_loop_across_a_seam_is_named_once(tmp_path):
     codes = np.full((6, 4), 16, "uint8")
-    codes[2, 1], codes[3, 1] = 4, 64
+    codes[2:4, 1:3] = [[4, 16], [1, 64]]
     save(tmp_path / "ways.tif", codes, UTM)
     line = "layers --directions ways.tif --encoding esri --only basins -o out"
     assert "the directions form a loop through row " in refusal(tmp_path, 2, *line.split())

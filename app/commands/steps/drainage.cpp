@@ -25,21 +25,26 @@ struct Rise {
 Rise rise_between(Values const& lower, Values const& upper, Input const& dem, Ground const& ground) {
   Strip const strip = strip_of(dem.grid().rows);
   std::vector<Rise> of_row(strip.rows);
-  auto const measure = [&]<class Surface>(Surface const& before) {
-    in_parallel(strip.rows, [&](std::int64_t row) {
-      auto const low = before.line(row);
-      auto const high = std::get<Surface>(upper).line(row);
-      Rise rise;
-      for (std::int64_t column = 0; column < before.columns(); ++column) {
-        double const depth = static_cast<double>(high[column]) - low[column];
-        if (depth > 0)
-          rise += {1, depth, ground.distortion ? depth * ground.shape_of({strip.top + row, column}).area : depth};
-      }
-      if (!ground.distortion) rise.volume *= ground.shape_of({strip.top + row, 0}).area;
-      of_row[row] = rise;
-    });
-  };
-  std::visit(measure, lower);
+  Rows const rises = rows_between(lower, upper);
+  in_parallel(strip.rows, [&](std::int64_t row) {
+    Raster<double> line(1, dem.grid().columns);
+    rises(row, line.row(0));
+    std::int64_t cells = 0;
+    double greatest = 0;
+    double volume = 0;
+#pragma omp simd reduction(+ : cells, volume) reduction(max : greatest)
+    for (std::int64_t column = 0; column < line.columns(); ++column) {
+      double const depth = line(0, column) > 0 ? line(0, column) : 0;
+      cells += depth > 0 ? 1 : 0;
+      greatest = depth > greatest ? depth : greatest;
+      volume += depth;
+    }
+    volume *= ground.distortion ? 0 : ground.shape_of({strip.top + row, 0}).area;
+    for (std::int64_t column = 0; ground.distortion && column < line.columns(); ++column) {
+      if (line(0, column) > 0) volume += line(0, column) * ground.shape_of({strip.top + row, column}).area;
+    }
+    of_row[row] = {cells, greatest, volume};
+  });
   Rise rise = total_on_ranks(of_row);
   rise.greatest *= std::abs(dem.storage().scale);
   try {

@@ -79,11 +79,14 @@ Peak peak_of(Rows const& rows, Grid const& grid) {
   Strip const strip = strip_of(grid.rows);
   std::vector<Peak> of_row(strip.rows + 1);  // a strip may have no rows
   in_parallel(strip.rows, [&](std::int64_t row) {
-    std::vector<double> values(grid.columns);
-    rows(row, values);
-    for (std::int64_t column = 0; column < grid.columns; ++column) {
-      if (values[column] > of_row[row].value) of_row[row] = {values[column], {strip.top + row, column}};
-    }
+    Raster<double> line(1, grid.columns);
+    rows(row, line.row(0));
+    double peak = Peak{}.value;
+#pragma omp simd reduction(max : peak)
+    for (std::int64_t column = 0; column < line.columns(); ++column)
+      peak = line(0, column) > peak ? line(0, column) : peak;
+    if (peak > Peak{}.value)
+      of_row[row] = {peak, {strip.top + row, std::ranges::find(line.row(0), peak) - line.row(0).begin()}};
   });
   return std::ranges::max(gathered(std::ranges::max(of_row, {}, &Peak::value)), {}, &Peak::value);
 }

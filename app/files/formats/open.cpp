@@ -66,7 +66,7 @@ Opened open_raster(std::string const& path, Report& report) {
   for_each_part(opened.dataset.get(), [&](GDALDatasetH part) {
     check_text_tile(part, take_files(part, opened.files));
     TileFacts const& facts = tiles[GDALGetDescription(part)] = TileFacts::of(part);
-    opened.tallest_block = std::max(opened.tallest_block, facts.block_rows);
+    opened.tallest_block = std::max(opened.tallest_block, static_cast<int>(facts.block.rows()));
   });
   opened.patches = patches_of(opened.dataset.get(), tiles);
   if (opened.patches.empty()) opened.coverage = coverage_of(opened.dataset.get());

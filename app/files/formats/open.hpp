@@ -7,7 +7,7 @@
 #include "base/gdal.hpp"
 #include "base/report.hpp"
 #include "files/formats/netcdf_axes.hpp"
-#include "files/formats/plain_mosaics.hpp"
+#include "files/formats/patches.hpp"
 
 namespace terrain {
 
@@ -17,7 +17,7 @@ struct Opened {
   Dataset coverage;                ///< of a mosaic that is not plain: 0 in its gaps
   std::optional<Axes> axes;        ///< of a NetCDF variable
   std::vector<std::string> files;  ///< all that it is read from, the tiles of mosaics of mosaics included
-  std::vector<Patch> patches{};    ///< of a plain mosaic
+  std::vector<Patch> patches{};    ///< of a GeoTIFF or a plain mosaic
   int tallest_block = 1;           ///< of a mosaic's tiles
 };
 

@@ -34,7 +34,7 @@ std::string read_window(GDALRasterBandH band, Cell first, Extent const& extent, 
   return messages.first_warning();
 }
 
-/// Reads a plain mosaic from its tiles, all at once. Its gaps are `missing`.
+/// Reads an input from its patches, with all threads. The gaps between them are `missing`.
 template <class T>
 class PatchReader {
  public:
@@ -44,8 +44,10 @@ class PatchReader {
   std::string read(Cell first, Extent const& extent, T* values, std::string const& what) {
     std::int64_t const known = std::ssize(pieces_);
     list_pieces(first, extent);
+    int const band = GDALGetBandNumber(input_.band());
     std::vector<std::string> warnings(pieces_.size() + 1);
-    in_parallel(std::ssize(pieces_) - known, [&](std::int64_t i) { warnings[i] = decode(pieces_[known + i], what); });
+    in_parallel(std::ssize(pieces_) - known,
+                [&](std::int64_t i) { warnings[i] = decode(pieces_[known + i], band, what); });
     std::ranges::stable_sort(pieces_, {}, &Piece::patch);
 
     Storage const own = storage_of(input_.band());
@@ -64,7 +66,7 @@ class PatchReader {
   }
 
  private:
-  /// Some rows of a patch, which go on to the end of their blocks.
+  /// What one thread decodes: some blocks of a patch.
   struct Piece {
     Patch const* patch;
     Cell place;  ///< in the mosaic
@@ -81,23 +83,46 @@ class PatchReader {
       std::int64_t const top = std::max(rows_read_[i], first.row - patch.place.row);
       std::int64_t const wanted = std::min(patch.extent.rows(), first.row + extent.rows() - patch.place.row);
       if (left >= right || top >= wanted) continue;
-      std::int64_t const blocks = (patch.first.row + wanted + patch.block_rows - 1) / patch.block_rows;
-      rows_read_[i] = std::min(patch.extent.rows(), blocks * patch.block_rows - patch.first.row);
-      pieces_.push_back({&patch, {patch.place.row + top, left}, {rows_read_[i] - top, right - left}});
+      rows_read_[i] =
+          std::min(patch.extent.rows(), multiple_from(patch.first.row + wanted, patch.block.rows()) - patch.first.row);
+      add_pieces(patch, {top, left - patch.place.column}, {rows_read_[i], right - patch.place.column});
     }
   }
 
-  static std::string decode(Piece& piece, std::string const& what) {
+  static std::int64_t multiple_from(std::int64_t least, std::int64_t unit) { return (least + unit - 1) / unit * unit; }
+
+  /// Cuts the cells of a patch from `begin` up to `end` between its blocks. A piece is worth opening the file for.
+  void add_pieces(Patch const& patch, Cell begin, Cell end) {
+    constexpr std::int64_t cells = 1 << 18;
+    std::int64_t const columns =
+        multiple_from(std::max<std::int64_t>(1, cells / patch.block.rows()), patch.block.columns());
+    std::int64_t const rows =
+        multiple_from(std::max<std::int64_t>(1, cells / (end.column - begin.column)), patch.block.rows());
+    for (Cell from = begin, to; from.row < end.row; from = {to.row, begin.column}) {
+      to.row = std::min(end.row, multiple_from(patch.first.row + from.row + 1, rows) - patch.first.row);
+      for (; from.column < end.column; from.column = to.column) {
+        to.column =
+            std::min(end.column, multiple_from(patch.first.column + from.column + 1, columns) - patch.first.column);
+        pieces_.push_back({&patch,
+                           {patch.place.row + from.row, patch.place.column + from.column},
+                           {to.row - from.row, to.column - from.column}});
+      }
+    }
+  }
+
+  static std::string decode(Piece& piece, int band, std::string const& what) {
     Patch const& patch = *piece.patch;
+    char const* const options[] = {"NUM_THREADS=1", nullptr};
     char const* const drivers[] = {"GTiff", nullptr};
     char const* const no_sidecars[] = {nullptr};  // so that the tiles' folder is not listed for each
     GdalMessages const messages;
     Dataset const tile(
-        GDALOpenEx(patch.path.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, drivers, nullptr, no_sidecars));
+        GDALOpenEx(patch.path.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, drivers, options, no_sidecars));
     messages.require(tile != nullptr, what);
     Cell const first{patch.first.row + piece.place.row - patch.place.row,
                      patch.first.column + piece.place.column - patch.place.column};
-    return read_window(GDALGetRasterBand(tile.get(), patch.band), first, piece.values, piece.values.data(), what);
+    return read_window(GDALGetRasterBand(tile.get(), patch.band.value_or(band)), first, piece.values,
+                       piece.values.data(), what);
   }
 
   /// Where a patch's nodata has nothing beneath it, the mosaic has its own, `blank`.

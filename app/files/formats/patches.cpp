@@ -1,12 +1,14 @@
-#include "files/formats/plain_mosaics.hpp"
+#include "files/formats/patches.hpp"
 
 #include <cpl_minixml.h>
 #include <cpl_string.h>
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <string_view>
 
+#include "base/text.hpp"
 #include "files/formats/mosaics.hpp"
 
 namespace terrain {
@@ -57,31 +59,19 @@ std::optional<Patch> patch_of(CPLXMLNode* source, GDALDatasetH mosaic, std::map<
                     facts.extent.holds({top + rows - 1, left + columns - 1}) &&
                     x + width <= GDALGetRasterXSize(mosaic) && y + height <= GDALGetRasterYSize(mosaic) && band >= 1 &&
                     band <= facts.bands;
-  if (!fits || !facts.is_tiff || facts.type != GDALGetRasterDataType(GDALGetRasterBand(mosaic, 1))) return std::nullopt;
+  if (!fits || !facts.reads_in_pieces || facts.type != GDALGetRasterDataType(GDALGetRasterBand(mosaic, 1)))
+    return std::nullopt;
   char const* const nodata = is_complex ? CPLGetXMLValue(source, "NODATA", nullptr) : nullptr;
   return Patch{tile->first,
                band,
-               facts.block_rows,
+               facts.block,
                {top, left},
                {y, x},
                {rows, columns},
                nodata != nullptr ? std::optional(CPLAtofM(nodata)) : std::nullopt};
 }
 
-}  // namespace
-
-TileFacts TileFacts::of(GDALDatasetH tile) {
-  TileFacts facts{.is_tiff = format_of(tile) == "GTiff",
-                  .extent = {GDALGetRasterYSize(tile), GDALGetRasterXSize(tile)},
-                  .bands = GDALGetRasterCount(tile)};
-  if (facts.bands == 0) return facts;
-  int block_columns = 0;
-  GDALGetBlockSize(GDALGetRasterBand(tile, 1), &block_columns, &facts.block_rows);
-  facts.type = GDALGetRasterDataType(GDALGetRasterBand(tile, 1));
-  return facts;
-}
-
-std::vector<Patch> patches_of(GDALDatasetH mosaic, std::map<std::string, TileFacts> const& tiles) {
+std::vector<Patch> patches_of_mosaic(GDALDatasetH mosaic, std::map<std::string, TileFacts> const& tiles) {
   char** const description = format_of(mosaic) == "VRT" ? GDALGetMetadata(mosaic, "xml:VRT") : nullptr;
   if (description == nullptr || GDALGetRasterCount(mosaic) != 1) return {};
   CPLXMLTreeCloser const tree(CPLParseXMLString(description[0]));
@@ -101,6 +91,32 @@ std::vector<Patch> patches_of(GDALDatasetH mosaic, std::map<std::string, TileFac
   bool const is_a_stack =
       cells > 1.5 * GDALGetRasterXSize(mosaic) * GDALGetRasterYSize(mosaic);  // all would be held at once
   return is_a_stack ? std::vector<Patch>() : patches;
+}
+
+}  // namespace
+
+TileFacts TileFacts::of(GDALDatasetH tile) {
+  TileFacts facts{.extent = {GDALGetRasterYSize(tile), GDALGetRasterXSize(tile)}, .bands = GDALGetRasterCount(tile)};
+  if (facts.bands == 0) return facts;
+  GDALRasterBandH const band = GDALGetRasterBand(tile, 1);
+  int columns = 0;
+  int rows = 0;
+  GDALGetBlockSize(band, &columns, &rows);
+  facts.block = {rows, columns};
+  facts.type = GDALGetRasterDataType(band);
+  // GDAL shows one long strip of bytes as a block for each row, and has no place for any but the first.
+  std::string const last_block = text("BLOCK_OFFSET_0_", facts.extent.rows() - 1);
+  std::error_code unused;
+  facts.reads_in_pieces = format_of(tile) == "GTiff" &&
+                          std::filesystem::is_regular_file(GDALGetDescription(tile), unused) &&
+                          (rows > 1 || GDALGetMetadataItem(band, last_block.c_str(), "TIFF") != nullptr);
+  return facts;
+}
+
+std::vector<Patch> patches_of(GDALDatasetH raster, std::map<std::string, TileFacts> const& tiles) {
+  TileFacts const facts = TileFacts::of(raster);
+  if (!facts.reads_in_pieces) return patches_of_mosaic(raster, tiles);
+  return {{GDALGetDescription(raster), std::nullopt, facts.block, {}, {}, facts.extent, std::nullopt}};
 }
 
 }  // namespace terrain
