@@ -60,6 +60,11 @@ def test_written_tiles_hold_every_cell_whichever_way_the_file_lies(tmp_path, sha
     np.testing.assert_array_equal(as_read(save(tmp_path / "dem.tif", heights, turned)), heights)
 
 
+def test_values_that_do_not_shrink_are_written_whole(tmp_path):
+    heights = np.random.default_rng(2).integers(0, 2**32, (1, 40000), "uint32")
+    np.testing.assert_array_equal(as_read(save(tmp_path / "dem.tif", heights)), heights)
+
+
 def test_only_the_named_files_are_written_and_the_others_stay(tmp_path):
     dem = save(tmp_path / "dem.tif", rough_terrain())
     whole = route(dem).folder
