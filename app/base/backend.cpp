@@ -1,9 +1,15 @@
 #include "base/backend.hpp"
 
+#include <unistd.h>
+
 #include <Kokkos_Core.hpp>
+#include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <exception>
 #include <mutex>
+
+#include "base/ranks.hpp"
 
 namespace terrain {
 namespace {
@@ -13,6 +19,11 @@ using Host = Kokkos::DefaultHostExecutionSpace;
 }  // namespace
 
 Backend::Backend() {
+#ifdef KOKKOS_ENABLE_OPENMP
+  // Ranks that are not bound apart would each start a thread for every core.
+  auto const share = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)) / ranks_on_this_machine();
+  if (std::getenv("OMP_NUM_THREADS") == nullptr) omp_set_num_threads(std::clamp(share, 1, omp_get_max_threads()));
+#endif
   // Kokkos would advise binding threads to cores, which confines all of GDAL's threads to the first core.
   char program[] = "thalweg";
   char quiet[] = "--kokkos-disable-warnings";

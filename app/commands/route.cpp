@@ -59,16 +59,17 @@ class Routing {
     bool const writes_areas = !rule.spreads() && wants("area");
     Rows const areas = writes_areas || wants("rivers") ? measure_areas(totals, directions) : Rows();
 
+    if (writes_areas) write_areas(areas);
+
     std::future<void> picture;
     if (wants("rivers")) {
       report_.progress().begin("draw", "rivers");
       paint_rivers(map_, directions, areas, smallest_visible_river(map_.frame));
-      // A PNG is compressed by one thread, so that goes on beside the last rasters.
+      // A PNG is compressed by one thread, so that goes on beside the last raster.
       picture = std::async(std::launch::async | std::launch::deferred, [this] {
         if (is_leader()) map_.sheet().write_png(outputs_.staged("rivers.png"), outputs_.destination("rivers.png"));
       });
     }
-    if (writes_areas) write_areas(areas);
     if (wants("directions")) write_directions(outputs_, grid_, directions, encoding(), report_);
     if (picture.valid()) picture.get();
     outputs_.commit(report_);

@@ -126,8 +126,19 @@ std::string Outputs::add_to_series(std::string const& name) {
   return staged(name);
 }
 
-void Outputs::commit() {
+void Outputs::write_behind(std::function<void()> job) const {
+  if (writing_.valid()) writing_.get();
+  // The job's memory is freed as it ends, not with the future.
+  if (job) writing_ = std::async(std::launch::async, [job = std::move(job)]() mutable { std::exchange(job, {})(); });
+}
+
+void Outputs::wait_for_writing() const {
+  write_behind({});
   wait_for_ranks();
+}
+
+void Outputs::commit() {
+  wait_for_writing();
   if (!is_leader()) return;
   FolderLock const turn(staging_.parent_path(), Wait::until_free);
   InterruptsHeld const held;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,6 +46,13 @@ class Outputs {
   /// Where the user will find it.
   [[nodiscard]] std::string destination(std::string const& name) const { return folder_ / name; }
 
+  /// Runs any `job` on a thread of its own, after the one before. Processes that write one file must take turns on most
+  /// file systems, and so need not wait for each other.
+  void write_behind(std::function<void()> job) const;
+
+  /// Until those jobs have ended on all processes.
+  void wait_for_writing() const;
+
   /// Replaces any earlier files, with the statistics and overviews that a GIS has left beside them.
   void commit();
 
@@ -66,6 +75,7 @@ class Outputs {
   std::filesystem::path staging_;
   std::optional<FolderLock> staging_lock_;
   std::vector<std::string> new_folders_;  ///< innermost first
+  mutable std::future<void> writing_;
 };
 
 /// If there is no file at `path`, finishes the work of any run that was killed while replacing it.

@@ -1,5 +1,6 @@
 """thalweg-mpi's route against thalweg's, and how it fails."""
 
+import json
 import os
 import re
 import subprocess
@@ -111,6 +112,12 @@ def test_a_full_disk_ends_all_ranks(tmp_path):
     small_segments = {**os.environ, "OMPI_MCA_btl_vader_segment_size": str(4 << 20)}
     message = refusal(tmp_path, 3, "route", "dem.tif", "-o", "out", wrapper=limited, env=small_segments)
     assert "cannot write out/" in message
+
+
+def test_ranks_share_the_cores_unless_told_otherwise(tmp_path):
+    untold = {name: value for name, value in os.environ.items() if name != "OMP_NUM_THREADS"}
+    done = start(2, "route", save(tmp_path / "dem.tif", rough_terrain()), "-o", tmp_path / "out", "--json", env=untold)
+    assert json.loads(done.stdout)["threads"] <= max(1, os.cpu_count() // 2)
 
 
 def test_wrong_flags_and_missing_files_are_told_once(tmp_path):

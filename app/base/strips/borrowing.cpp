@@ -40,18 +40,23 @@ Rows with_borrowed(Rows own, Extent const& whole, Strip wanted) {
   };
 }
 
+Strip widened(Strip rows, std::int64_t above, std::int64_t below, Extent const& whole) {
+  std::int64_t const top = std::max<std::int64_t>(rows.top - above, 0);
+  Strip const within{top, std::min(rows.end() + below, whole.rows()) - top};
+  return wraps_down(whole.wrap) && within.rows < above + rows.rows + below ? Strip{0, whole.rows()} : within;
+}
+
 Strip rows_around(std::vector<Cell> const& cells, std::int64_t depth, Extent const& whole) {
   Strip const strip = strip_of(whole.rows());
   std::int64_t top = whole.rows();
   std::int64_t end = 0;
   for (Cell const cell : cells) {
     if (!strip.holds(cell.row)) continue;
-    top = std::min(top, cell.row - depth);
-    end = std::max(end, cell.row + depth + 1);
+    top = std::min(top, cell.row);
+    end = std::max(end, cell.row + 1);
   }
-  if (rank_count() == 1 || (wraps_down(whole.wrap) && (top < 0 || end > whole.rows()))) return {0, whole.rows()};
-  top = std::max<std::int64_t>(top, 0);
-  return {top, std::max<std::int64_t>(0, std::min(end, whole.rows()) - top)};
+  if (rank_count() == 1) return {0, whole.rows()};
+  return top < end ? widened({top, end - top}, depth, depth, whole) : Strip{0, 0};
 }
 
 }  // namespace terrain

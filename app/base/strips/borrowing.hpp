@@ -23,20 +23,30 @@ Rows with_borrowed(Rows own, Extent const& whole, Strip wanted);
 template <class T>
 Raster<T> window_of(Raster<T> const& own, Strip wanted) {
   Extent const whole = whole_of(own);
-  Rows const rows = with_borrowed(plain_rows(own), whole, wanted);
-  bool const is_own = wanted == strip_of(whole.rows());
-  Raster<T> window = is_own ? own.share() : Raster<T>(wanted.rows, whole.columns());
-  std::vector<double> line(is_own ? 0 : whole.columns());
-  for (std::int64_t row = 0; !is_own && row < wanted.rows; ++row) {
-    rows(wanted.top + row, line);
-    std::ranges::transform(line, window.row(row).begin(), [](double value) { return static_cast<T>(value); });
+  Strip const strip = strip_of(whole.rows());
+  Raster<T> window = wanted == strip ? own.share() : Raster<T>(wanted.rows, whole.columns());
+  auto const overlap = [&](auto* values, Strip held, Strip other) {
+    std::int64_t const top = std::clamp(other.top, held.top, held.end());
+    std::int64_t const end = std::clamp(other.end(), top, held.end());
+    return std::span(values + (top - held.top) * whole.columns(), (end - top) * whole.columns());
+  };
+  std::vector<std::span<std::byte const>> out(rank_count());
+  std::vector<std::span<std::byte>> in(rank_count());
+  std::vector<Strip> const wishes = gathered(wanted);
+  for (int rank = 0; rank < rank_count(); ++rank) {
+    if (rank == own_rank() && wanted == strip) continue;
+    out[rank] = std::as_bytes(overlap(own.data(), strip, wishes[rank]));
+    in[rank] = std::as_writable_bytes(overlap(window.data(), wanted, strip_of(whole.rows(), rank)));
   }
+  swap_bytes(out, in);
   window.wrap = wanted.rows == whole.rows() ? own.wrap : wraps_across(own.wrap) ? Wrap::east_west : Wrap::none;
   return window;
 }
 
-/// Those of some cells that lie in this process's strip, with `depth` more rows each way. It is the whole grid for one
-/// process alone, and where it would cross an edge that wraps.
+/// Some rows with more `above` and `below`, as far as the grid goes; or all, if they would cross an edge that wraps.
+Strip widened(Strip rows, std::int64_t above, std::int64_t below, Extent const& whole);
+
+/// Those of some cells that lie in this process's strip, widened by `depth`. One process alone gets the whole grid.
 Strip rows_around(std::vector<Cell> const& cells, std::int64_t depth, Extent const& whole);
 
 /// A strip with the cells just around it.

@@ -24,21 +24,17 @@ struct Window {
 Window window_round(std::vector<Cell> const& gauges, Raster<std::uint8_t> const& is_wet) {
   Extent const whole = whole_of(is_wet);
   Strip const strip = strip_of(whole.rows());
-  for (std::int64_t depth = 4;;) {
-    Strip const rows = rows_around(gauges, depth, whole);
+  for (Strip rows = rows_around(gauges, 4, whole);;) {
     Window window{rows, Lakes(window_of(is_wet, rows))};
-    bool is_cut = false;
     if (rows.rows > 0 && rows.rows < whole.rows()) {
       std::vector<Cell> own;
       for (Cell const cell : gauges) {
         if (strip.holds(cell.row)) own.push_back({cell.row - rows.top, cell.column});
       }
       Strip const covered = window.lakes.keep_only(own);
-      auto const goes_on = [&](std::int64_t row) { return whole.holds(whole.wrapped({row, 0})); };
-      is_cut = (covered.top == 0 && goes_on(rows.top - 1)) || (covered.end() == rows.rows && goes_on(rows.end()));
+      rows = widened(rows, covered.top == 0 ? rows.rows : 0, covered.end() == rows.rows ? rows.rows : 0, whole);
     }
-    if (!on_any_rank(is_cut)) return window;
-    if (is_cut) depth *= 4;
+    if (!on_any_rank(rows != window.rows)) return window;
   }
 }
 

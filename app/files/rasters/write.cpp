@@ -144,9 +144,12 @@ void write_raster(Outputs const& outputs, std::string const& name, Grid const& g
     dataset.reset();
     messages.require(is_made, cannot);
   }
-  write_tiles(path, cannot, 0, layout, packing_of(format), rows, report.progress());
-  if (format.has_mask) write_tiles(path, cannot, 1, layout, {.is_mask = true}, rows, report.progress());
-  if (is_leader() && outputs.wants_overviews()) messages.require(add_overviews(path, grid, format), cannot);
+  outputs.write_behind(write_tiles(path, cannot, 0, layout, packing_of(format), rows, report.progress()));
+  if (format.has_mask)
+    outputs.write_behind(write_tiles(path, cannot, 1, layout, {.is_mask = true}, rows, report.progress()));
+  if (!outputs.wants_overviews()) return;
+  outputs.wait_for_writing();
+  if (is_leader()) messages.require(add_overviews(path, grid, format), cannot);
 }
 
 }  // namespace terrain

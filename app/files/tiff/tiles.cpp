@@ -38,10 +38,10 @@ void put(BinaryFile const& file, std::int64_t place, Tiles const& tiles) {
   }
 }
 
-/// Puts each process's tiles after those of the one before, from `start` on. The leader has the `file`, and writes for
-/// any process on a machine that does not see it.
-void put_from_all(std::optional<BinaryFile>& file, std::string const& path, std::string const& cannot,
-                  std::int64_t start, Tiles const& tiles) {
+/// Places each process's tiles after those of the one before, from `start` on, and returns the job of writing them. The
+/// leader has the `file`, and writes at once for any process on a machine that does not see it.
+std::function<void()> place_tiles(std::optional<BinaryFile> const& file, std::string const& path,
+                                  std::string const& cannot, std::int64_t start, Tiles tiles) {
   auto const sizes =
       gathered(std::transform_reduce(tiles.begin(), tiles.end(), std::int64_t{0}, std::plus(), std::ranges::ssize));
   std::vector<std::int64_t> places(sizes.size());
@@ -49,24 +49,28 @@ void put_from_all(std::optional<BinaryFile>& file, std::string const& path, std:
   if (file) file->resize(places.back() + sizes.back());  // or a network's file system may pad one's page over another's
   std::string const shared_path = first_text(is_leader() ? path : "");
   int const descriptor = is_leader() ? -1 : open(shared_path.c_str(), O_WRONLY | O_CLOEXEC);
-  if (descriptor >= 0) file.emplace(descriptor, cannot);
-  auto const sees_file = gathered(char{file.has_value()});
-  if (file) put(*file, places[own_rank()], tiles);
-  if (descriptor >= 0) file->close();
+  auto const own = descriptor >= 0 ? std::make_shared<BinaryFile>(descriptor, cannot) : nullptr;
+  auto const sees_file = gathered(char{own != nullptr});
 
   for (int rank = 1; rank < rank_count(); ++rank) {
     if (sees_file[rank] != 0) continue;
     std::vector<char> bytes;
     if (rank == own_rank()) std::ranges::copy(std::views::join(tiles), std::back_inserter(bytes));
     bytes = joined_on_leader(std::move(bytes));
-    if (is_leader()) file->write(places[rank], std::as_bytes(std::span(bytes)));
+    if (file) file->write(places[rank], std::as_bytes(std::span(bytes)));
   }
+  if (!own) return {};
+  return [own, place = places[own_rank()], tiles = std::move(tiles)] {
+    put(*own, place, tiles);
+    own->close();
+  };
 }
 
 }  // namespace
 
-void write_tiles(std::string const& path, std::string const& cannot, int image, TileLayout const& layout,
-                 Packing const& packing, Rows const& rows, Progress& progress) {
+std::function<void()> write_tiles(std::string const& path, std::string const& cannot, int image,
+                                  TileLayout const& layout, Packing const& packing, Rows const& rows,
+                                  Progress& progress) {
   std::optional<BinaryFile> file;
   if (is_leader()) file.emplace(open(path.c_str(), O_RDWR | O_CLOEXEC), cannot);
   std::int64_t const start = file ? file->size() : 0;
@@ -84,7 +88,7 @@ void write_tiles(std::string const& path, std::string const& cannot, int image, 
     std::int64_t const batch_start = place;
     for (std::string const& tile : tiles) place += sizes.emplace_back(std::ssize(tile));
     if (writing.valid()) writing.get();
-    if (is_leader()) {
+    if (file) {
       writing =
           std::async(std::launch::async | std::launch::deferred, put, std::cref(*file), batch_start, std::move(tiles));
     } else {
@@ -93,10 +97,10 @@ void write_tiles(std::string const& path, std::string const& cannot, int image, 
     progress.advance(static_cast<double>(band - first) / static_cast<double>(end - first));
   }
   if (writing.valid()) writing.get();
-  put_from_all(file, path, cannot, place, kept);
+  auto rest = place_tiles(file, path, cannot, place, std::move(kept));
 
   sizes = joined_on_leader(std::move(sizes));
-  if (!is_leader()) return;
+  if (!file) return rest;
   std::vector<std::int64_t> places_in_order(sizes.size());
   std::vector<std::int64_t> sizes_in_order(sizes.size());
   place = start;
@@ -107,13 +111,14 @@ void write_tiles(std::string const& path, std::string const& cannot, int image, 
   }
   index_tiles(*file, image, places_in_order, sizes_in_order);
   file->close();
+  return {};
 }
 
 double tile_writing_bytes(TileLayout const& layout) {
   Grid const& grid = layout.grid;
   std::int64_t const batch_rows = std::min(grid.rows, bands_a_batch(layout) * layout.height);
   std::int64_t const kept_rows =
-      rank_count() > 1 ? grid.rows / rank_count() + 3 * std::min<std::int64_t>(grid.rows, layout.height) : 0;
+      rank_count() > 1 ? 2 * grid.rows / rank_count() + 4 * std::min<std::int64_t>(grid.rows, layout.height) : 0;
   // A batch as values, as tiles, and the batch before, which is being written.
   std::int64_t const rows = 3 * batch_rows + std::min<std::int64_t>(batch_rows, host_threads()) + kept_rows;
   return static_cast<double>(rows * grid.columns + 4 * layout.bands * layout.tiles_across) * sizeof(double);

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "../../core/detail/pages.hpp"
 #include "../../raster/detail/launch.hpp"
 #include "list.hpp"
 
@@ -25,6 +26,20 @@ HostOf<Exec> host_of([[maybe_unused]] Exec const& exec) {
   } else {
     return {};
   }
+}
+
+/// A new list. All threads map its pages, which would take one of them longer than all that is then done with it.
+template <class T, class Host>
+List<T> list_of(Host const& host, std::int64_t count) {
+  constexpr std::int64_t page = 4096;
+  List<T> list;
+  list.reserve(static_cast<std::size_t>(count));
+  auto* const bytes = reinterpret_cast<unsigned char volatile*>(list.data());
+  prefer_huge_pages(list.data(), list.capacity() * sizeof(T));
+  launch(host, "thalweg::parts::graph::map", count * std::int64_t{sizeof(T)} / page,
+         [=](std::int64_t i) { bytes[i * page] = 0; });
+  list.resize(count);
+  return list;
 }
 
 inline constexpr int no_bucket = -1;
@@ -48,7 +63,7 @@ auto in_buckets(Host const& host, std::int64_t count, int buckets, BucketOf cons
   for (int bucket = 0; bucket < buckets; ends[bucket++] = total) {
     for (std::int64_t block = 0; block < blocks; ++block) total += std::exchange(places[block * pitch + bucket], total);
   }
-  List<decltype(item(count))> items(total);
+  auto items = list_of<decltype(item(count))>(host, total);
   each([&](std::int64_t i, std::int64_t place) { items[place] = item(i); });
   return std::pair(std::move(items), std::move(ends));
 }
@@ -86,9 +101,9 @@ auto sorted(Host const& host, std::int64_t count, IsKept const& is_kept, Item co
 }
 
 /// As `carve`, from host memory that is kept in `block`.
-template <class LayOut>
-auto carve_host(List<unsigned char>& block, LayOut const& lay_out) {
-  block.resize(measure_scratch(lay_out));
+template <class Host, class LayOut>
+auto carve_host(Host const& host, List<unsigned char>& block, LayOut const& lay_out) {
+  block = list_of<unsigned char>(host, static_cast<std::int64_t>(measure_scratch(lay_out)));
   Arena arena(block.data(), block.size());
   return lay_out(arena);
 }

@@ -15,7 +15,8 @@ class NodeIndex {
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
   template <class Host, class Record>
-  [[gnu::cold]] NodeIndex(Host const& host, List<Record> const& records) : records_(records.size()) {
+  [[gnu::cold]] NodeIndex(Host const& host, List<Record> const& records)
+      : records_(list_of<OfRecord>(host, std::ssize(records))) {
     auto const node_at = [&](std::int64_t end) { return end % 2 == 0 ? records[end / 2].from : records[end / 2].to; };
     link(host, sorted(
                    host, 2 * std::ssize(records), [&](std::int64_t end) { return node_at(end) != Node(); },
@@ -46,7 +47,7 @@ class NodeIndex {
     auto const firsts = selected(
         host, std::ssize(ends), [&](std::int64_t i) { return i == 0 || ends[i].first != ends[i - 1].first; },
         [](std::int64_t i) { return static_cast<std::size_t>(i); });
-    nodes_.resize(firsts.size() + 1);
+    nodes_ = list_of<OfNode>(host, std::ssize(firsts) + 1);
     launch(host, "thalweg::parts::graph::link", std::ssize(firsts), [&](std::int64_t run) {
       auto const index = static_cast<std::uint32_t>(run + 1);
       OfNode& own = nodes_[index] = {ends[firsts[run]].first};

@@ -57,7 +57,7 @@ struct RimFlows {
     List<Record> const leaving = arrivals(records, nodes, group, false);
 
     List<unsigned char> memory;
-    auto paths = carve_host(memory, [&](Arena& arena) { return LastSlots::take(arena, nodes.size(), {}); });
+    auto paths = carve_host(host, memory, [&](Arena& arena) { return LastSlots::take(arena, nodes.size(), {}); });
     *paths.tally = {};
     launch(host, "thalweg::parts::graph::paths", nodes.size(), [&](std::int64_t i) {
       bool const ends = nodes[i].leaving == NodeIndex::none;
@@ -89,7 +89,7 @@ struct RimFlows {
     std::int64_t const count = std::ssize(records);
     List<unsigned char> memory;
     auto forest =
-        carve_host(memory, [&](Arena& arena) { return Forest::take(arena, count + nodes.size(), {operation}); });
+        carve_host(host, memory, [&](Arena& arena) { return Forest::take(arena, count + nodes.size(), {operation}); });
     *forest.tally = {};
     launch(host, "thalweg::parts::graph::forest", count + nodes.size(), [&](std::int64_t i) {
       forest.headings[i] = 0;

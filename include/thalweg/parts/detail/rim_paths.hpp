@@ -57,7 +57,7 @@ struct RimPaths {
     NodeIndex const nodes(host, records);
     std::int64_t const count = std::ssize(records);
     List<unsigned char> memory;
-    auto paths = carve_host(memory, [&](Arena& arena) { return Paths::take(arena, count, {operation}); });
+    auto paths = carve_host(host, memory, [&](Arena& arena) { return Paths::take(arena, count, {operation}); });
     *paths.tally = {};
     launch(host, "thalweg::parts::graph::paths", count, [&](std::int64_t i) {
       std::uint32_t const next = nodes[nodes.of_record(i).to].leaving;

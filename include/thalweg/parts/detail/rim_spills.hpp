@@ -69,7 +69,7 @@ struct RimSpills {
     Graph graph;
 
     Spills(Host const& threads, List<Record> const& records)
-        : nodes(threads, records), graph(carve_host(memory, [&](Arena& arena) {
+        : nodes(threads, records), graph(carve_host(threads, memory, [&](Arena& arena) {
             std::int64_t const count = nodes.size();
             return Graph{
                 {arena.take<Id>(count), arena.take<Level>(count), arena.take<Level>(count), arena.take<Id>(count)},
