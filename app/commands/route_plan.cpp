@@ -40,7 +40,8 @@ RoutePlan in_parts(Inputs const& inputs, int parts) {
   int const height = bytes_per_value(inputs.main);
   PartBytes const bytes(grid, parts, height);
   int const stored_per_cell = std::max(2 * height, 1 + 8) + (inputs.outlets ? 1 : 0);
-  return {parts, bytes.on_host + line_bytes(grid) + most_to_read(inputs),
+  // Solving, writing and reading each free their memory before the next begins.
+  return {parts, std::max({bytes.on_host, line_bytes(grid), most_to_read(inputs)}),
           bytes.put_aside + stored_per_cell * static_cast<double>(grid.cells())};
 }
 

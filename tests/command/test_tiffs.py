@@ -4,8 +4,9 @@ import os
 
 import numpy as np
 import pytest
-from harness import RASTERS, UTM, load, refusal, rough_terrain, route, save
+from harness import RASTERS, SAMPLE, UTM, load, refusal, rough_terrain, route, save
 from osgeo import gdal
+from vectors import layers
 
 LAYOUTS = [
     "",
@@ -63,6 +64,13 @@ def test_written_tiles_hold_every_cell_whichever_way_the_file_lies(tmp_path, sha
 def test_values_that_do_not_shrink_are_written_whole(tmp_path):
     heights = np.random.default_rng(2).integers(0, 2**32, (1, 40000), "uint32")
     np.testing.assert_array_equal(as_read(save(tmp_path / "dem.tif", heights)), heights)
+
+
+def test_files_are_at_most_a_fifth_larger_than_gdal_makes_them(tmp_path):
+    for path in layers(SAMPLE, "--min-area", 0.1, folder=tmp_path / "out").folder.glob("*.tif"):
+        options = ["TILED=YES", f"COMPRESS={gdal.Open(str(path)).GetMetadataItem('COMPRESSION', 'IMAGE_STRUCTURE')}"]
+        gdal.Translate(str(tmp_path / "copy.tif"), str(path), creationOptions=[*options, "ZLEVEL=1"])
+        assert path.stat().st_size <= 1.2 * (tmp_path / "copy.tif").stat().st_size, path.name
 
 
 def test_only_the_named_files_are_written_and_the_others_stay(tmp_path):
