@@ -2,6 +2,7 @@
 
 #include "base/codecs/deflate.hpp"
 #include "base/codecs/png.hpp"
+#include "base/text.hpp"
 
 namespace terrain {
 

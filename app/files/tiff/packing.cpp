@@ -5,6 +5,7 @@
 
 #include "base/backend.hpp"
 #include "base/codecs/deflate.hpp"
+#include "base/text.hpp"
 
 namespace terrain {
 namespace {

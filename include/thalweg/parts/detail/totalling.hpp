@@ -114,7 +114,7 @@ class Totalling {
   }
 
   [[nodiscard]] LocalCell landing_of(Outflow const& outflow, LocalCell from) const {
-    LocalCell const step = border_->turned({outflow.south, outflow.east});
+    LocalCell const step = border_->turned(LocalCell{outflow.south, outflow.east});
     return {from.row + step.row, from.column + step.column};
   }
 
