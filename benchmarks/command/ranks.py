@@ -11,7 +11,7 @@ from runs import best_of, parser_for, write_mirrored
 
 JOBS = {
     "route": [],
-    "watershed": ["--at", "80000,3940000", "--snap", "100"],
+    "watershed": ["--at", "80000,3940000", "--snap", "100", "--stay-in-lakes"],
     "streams": ["--min-area", "10"],
     "layers": ["--min-area", "10"],
 }

@@ -28,7 +28,7 @@ std::int64_t first_band_of(TileLayout const& layout, int rank) {
   auto const is_above = [&](std::int64_t band) {
     return layout.rows_of(band).top + layout.rows_of(band).rows / 2 < strip_of(layout.grid.rows, rank).top;
   };
-  return std::ranges::partition_point(bands, is_above) - bands.begin();
+  return static_cast<std::int64_t>(std::ranges::partition_point(bands, is_above) - bands.begin());
 }
 
 void put(BinaryFile const& file, std::int64_t place, Tiles const& tiles) {
@@ -50,7 +50,7 @@ std::function<void()> place_tiles(std::optional<BinaryFile> const& file, std::st
   std::string const shared_path = first_text(is_leader() ? path : "");
   int const descriptor = is_leader() ? -1 : open(shared_path.c_str(), O_WRONLY | O_CLOEXEC);
   auto const own = descriptor >= 0 ? std::make_shared<BinaryFile>(descriptor, cannot) : nullptr;
-  auto const sees_file = gathered(char{own != nullptr});
+  auto const sees_file = gathered(own ? 1 : 0);
 
   for (int rank = 1; rank < rank_count(); ++rank) {
     if (sees_file[rank] != 0) continue;
