@@ -3,7 +3,7 @@
 #include "base/memory.hpp"
 #include "commands/steps/drainage.hpp"
 #include "commands/steps/totals.hpp"
-#include "files/rasters/directions.hpp"
+#include "files/directions/directions.hpp"
 
 namespace terrain {
 

@@ -9,7 +9,7 @@
 #include "commands/route_plan.hpp"
 #include "commands/steps/totals.hpp"
 #include "compute/layers.hpp"
-#include "files/rasters/directions.hpp"
+#include "files/directions/directions.hpp"
 #include "files/rasters/write.hpp"
 #include "picture/relief.hpp"
 #include "picture/rivers.hpp"

@@ -31,7 +31,10 @@ RoutePlan in_one_piece(Inputs const& inputs, FlowRule const& rule) {
   int const spreading = rule.spreads() ? height + spread_scratch_per_cell : 0;
   int const accumulating = 1 + std::max(8, accumulation_bytes_per_cell(inputs)) + spreading;  // directions and areas
   int const per_cell = std::max(filling, accumulating) + (inputs.outlets ? 1 : 0);
-  return {.grid_bytes = static_cast<double>(strip_of(grid.rows).rows * grid.columns) * per_cell +
+  // Weights to resample are held whole, beside GDAL's buffers.
+  double const resampling =
+      inputs.resampling && inputs.weights ? 8 * static_cast<double>(inputs.weights->grid().cells()) + (64 << 20) : 0;
+  return {.grid_bytes = static_cast<double>(strip_of(grid.rows).rows * grid.columns) * per_cell + resampling +
                         Kernels::host_bytes(grid, height) + line_bytes(grid) + most_to_read(inputs)};
 }
 

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "base/memory.hpp"
-#include "commands/steps/gauge_tables.hpp"
+#include "commands/gauges/gauge_tables.hpp"
 #include "commands/steps/shapes.hpp"
 #include "compute/layers.hpp"
 #include "files/rasters/write.hpp"

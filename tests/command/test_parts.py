@@ -25,7 +25,13 @@ from harness import (
 )
 
 pytestmark = pytest.mark.skipif(os.environ.get("THALWEG_SANITIZE") == "1", reason="sanitizers take memory of their own")
-SHAPE = (6000, 700)
+SHAPE = (7000, 700)
+
+
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """Its buffers are small, so that a small grid is cut into several parts."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
 
 
 def hills():
@@ -99,11 +105,13 @@ def test_cells_of_unequal_sizes(tmp_path, transform, crs):
 
 
 @pytest.mark.parametrize("flags", [(), ("--overviews",)])
-def test_the_cap_holds_whatever_gdal_is_told_to_cache(tmp_path, flags):
+def test_the_cap_holds_whatever_gdal_is_told_to_cache(tmp_path, flags, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    monkeypatch.setenv("GDAL_CACHEMAX", "4000")
     dem = save(tmp_path / "dem.tif", np.random.default_rng(8).random((6000, 3000)), options=["COMPRESS=PACKBITS"])
     cap = least_cap(dem, *flags)
     line = [*PRINTING_PEAK, COMMAND, "route", dem, "-o", tmp_path / "out", "--memory", str(cap), *flags]
-    done = subprocess.run(line, capture_output=True, text=True, check=True, env={**os.environ, "GDAL_CACHEMAX": "4000"})
+    done = subprocess.run(line, capture_output=True, text=True, check=True)
     assert peak_bytes(done.stdout) <= cap * 2**30 < 18e6 * 20
 
 

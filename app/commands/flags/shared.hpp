@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "commands/arguments.hpp"
-#include "files/rasters/directions.hpp"
+#include "files/directions/directions.hpp"
 #include "files/rasters/resample.hpp"
 #include "place/seam.hpp"
 

@@ -6,7 +6,7 @@
 #include "base/strips/borrowing.hpp"
 #include "commands/steps/totals.hpp"
 #include "compute/layers.hpp"
-#include "files/rasters/directions.hpp"
+#include "files/directions/directions.hpp"
 #include "picture/relief.hpp"
 
 namespace terrain {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands/steps/placing.hpp"
+#include "commands/gauges/placing.hpp"
 
 namespace terrain {
 

@@ -1,4 +1,4 @@
-#include "files/rasters/esri_dialects.hpp"
+#include "files/directions/esri_dialects.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "commands/steps/gauge_tables.hpp"
+#include "commands/gauges/gauge_tables.hpp"
 
 #include <set>
 

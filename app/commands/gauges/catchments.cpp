@@ -1,4 +1,4 @@
-#include "commands/steps/catchments.hpp"
+#include "commands/gauges/catchments.hpp"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
-#include "files/rasters/directions.hpp"
+#include "files/directions/directions.hpp"
 
 #include <algorithm>
 #include <thalweg/flow/encoding.hpp>
 
 #include "base/backend.hpp"
 #include "base/strips/borrowing.hpp"
-#include "files/rasters/esri_dialects.hpp"
+#include "files/directions/esri_dialects.hpp"
 #include "files/rasters/read.hpp"
 #include "files/rasters/write.hpp"
 #include "place/seam.hpp"

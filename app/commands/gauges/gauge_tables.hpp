@@ -4,7 +4,7 @@
 
 #include <cpl_json.h>
 
-#include "commands/steps/catchments.hpp"
+#include "commands/gauges/catchments.hpp"
 #include "files/vectors/geopackage.hpp"
 
 namespace terrain {

@@ -1,4 +1,4 @@
-#include "commands/steps/lake_gauges.hpp"
+#include "commands/gauges/lake_gauges.hpp"
 
 #include <algorithm>
 

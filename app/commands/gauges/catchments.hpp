@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "commands/steps/placing.hpp"
+#include "commands/gauges/placing.hpp"
 #include "compute/outlines.hpp"
 
 namespace terrain {

@@ -1,9 +1,9 @@
-#include "commands/steps/placing.hpp"
+#include "commands/gauges/placing.hpp"
 
 #include <algorithm>
 
 #include "base/strips/borrowing.hpp"
-#include "commands/steps/lake_gauges.hpp"
+#include "commands/gauges/lake_gauges.hpp"
 #include "compute/layers.hpp"
 #include "compute/snapping.hpp"
 #include "place/seam.hpp"
