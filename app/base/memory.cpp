@@ -3,6 +3,7 @@
 #include <cpl_vsi.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 #include <new>
 
@@ -22,7 +23,12 @@ bool can_allocate(double bytes) {
 }
 
 /// 0 if unknown.
-double share_of_machine() { return static_cast<double>(CPLGetPhysicalRAM()) / ranks_on_this_machine(); }
+double share_of_machine() {
+  auto bytes = static_cast<double>(CPLGetPhysicalRAM());
+  // GDAL knows of this limit of a container only from 3.6.3 on.
+  if (double limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = std::min(bytes, limit);
+  return bytes / ranks_on_this_machine();
+}
 
 }  // namespace
 

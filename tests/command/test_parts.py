@@ -1,5 +1,6 @@
 """`route` on a grid that does not fit in memory, against the same grid in one piece."""
 
+import json
 import os
 import pty
 import re
@@ -113,6 +114,27 @@ def test_the_cap_holds_whatever_gdal_is_told_to_cache(tmp_path, flags, monkeypat
     line = [*PRINTING_PEAK, COMMAND, "route", dem, "-o", tmp_path / "out", "--memory", str(cap), *flags]
     done = subprocess.run(line, capture_output=True, text=True, check=True)
     assert peak_bytes(done.stdout) <= cap * 2**30 < 18e6 * 20
+
+
+def test_the_limit_of_a_container_is_heeded_unasked(dem):
+    if subprocess.run(["unshare", "--mount", "true"], check=False).returncode != 0:
+        pytest.skip("this process may not have mounts of its own")
+    pretend = 'mount -t tmpfs none /sys/fs/cgroup && echo 200000000 > /sys/fs/cgroup/memory.max && exec "$@"'
+    line = [
+        "unshare",
+        "--mount",
+        "sh",
+        "-c",
+        pretend,
+        "sh",
+        COMMAND,
+        "route",
+        dem,
+        "-o",
+        dem.with_name("out"),
+        "--json",
+    ]
+    assert json.loads(subprocess.check_output(line))["parts"] > 1
 
 
 def test_a_cap_below_the_least_is_refused_and_a_wide_one_changes_nothing(dem):
