@@ -9,6 +9,7 @@ from pathlib import Path
 
 import netCDF4
 import numpy as np
+import pytest
 from osgeo import gdal, gdal_array, osr
 
 gdal.UseExceptions()
@@ -25,6 +26,14 @@ PRINTING_PEAK = (
     "import os, resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
     "os.write(1, b'peak %d.' % resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)",
 )
+
+
+def with_empty(folder, then="true"):
+    """Put before a command line, which alone sees `folder` as new and empty. Skips the test where that is forbidden."""
+    prefix = ["unshare", "--mount", "sh", "-c", f'mount -t tmpfs none "$0" && {then} && exec "$@"', str(folder)]
+    if subprocess.run([*prefix, "true"], check=False).returncode != 0:
+        pytest.skip("this process may not have mounts of its own")
+    return prefix
 
 
 def peak_bytes(output):

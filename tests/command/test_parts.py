@@ -23,6 +23,7 @@ from harness import (
     route,
     save,
     start,
+    with_empty,
 )
 
 pytestmark = pytest.mark.skipif(os.environ.get("THALWEG_SANITIZE") == "1", reason="sanitizers take memory of their own")
@@ -117,23 +118,8 @@ def test_the_cap_holds_whatever_gdal_is_told_to_cache(tmp_path, flags, monkeypat
 
 
 def test_the_limit_of_a_container_is_heeded_unasked(dem):
-    if subprocess.run(["unshare", "--mount", "true"], check=False).returncode != 0:
-        pytest.skip("this process may not have mounts of its own")
-    pretend = 'mount -t tmpfs none /sys/fs/cgroup && echo 200000000 > /sys/fs/cgroup/memory.max && exec "$@"'
-    line = [
-        "unshare",
-        "--mount",
-        "sh",
-        "-c",
-        pretend,
-        "sh",
-        COMMAND,
-        "route",
-        dem,
-        "-o",
-        dem.with_name("out"),
-        "--json",
-    ]
+    container = with_empty("/sys/fs/cgroup", "echo 200000000 > /sys/fs/cgroup/memory.max")
+    line = [*container, COMMAND, "route", dem, "-o", dem.with_name("out"), "--json"]
     assert json.loads(subprocess.check_output(line))["parts"] > 1
 
 

@@ -3,12 +3,11 @@
 import json
 import os
 import re
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import PRINTING_PEAK, SAMPLE, load, peak_bytes, rough_terrain, route, save
+from harness import PRINTING_PEAK, SAMPLE, load, peak_bytes, rough_terrain, route, save, with_empty
 from ranks import RANKS, compare, refusal, start
 
 
@@ -64,14 +63,11 @@ def test_many_bands_of_tiles_with_overviews_and_joined_edges(tmp_path):
 
 
 def test_ranks_that_do_not_see_the_folder_send_their_tiles_to_the_first(tmp_path):
-    if subprocess.run(["unshare", "--mount", "true"], check=False).returncode != 0:
-        pytest.skip("this process may not have mounts of its own")
     dem = save(tmp_path / "dem.tif", rough_terrain(1100, 300))
     folder = route(dem, folder=tmp_path / "out").folder
     expected = {path: path.read_bytes() for path in folder.iterdir()}
-    hidden = ("unshare", "--mount", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', folder)
     line = ("route", dem, "-o", folder)
-    done = start(2, *line, ":", "-n", 2, *hidden, os.environ["THALWEG_MPI_COMMAND"], *line)
+    done = start(2, *line, ":", "-n", 2, *with_empty(folder), os.environ["THALWEG_MPI_COMMAND"], *line)
     assert done.returncode == 0, done.stderr
     assert {path: path.read_bytes() for path in folder.iterdir()} == expected
 
