@@ -1,6 +1,7 @@
 #include "base/memory.hpp"
 
 #include <cpl_vsi.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -17,9 +18,10 @@ namespace {
 constexpr double mebibyte = 1 << 20;
 
 bool can_allocate(double bytes) {
-  void* const block = VSIMalloc(static_cast<std::size_t>(bytes));  // untouched, so it costs nothing
-  VSIFree(block);
-  return block != nullptr;
+  auto const size = static_cast<std::size_t>(bytes);
+  // Untouched, it costs nothing. A sanitizer's malloc would end the process in place of failing.
+  void* const block = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return block != MAP_FAILED && munmap(block, size) == 0;
 }
 
 /// 0 if unknown.
