@@ -99,15 +99,20 @@ std::vector<T> joined_on_leader(std::vector<T> own) {
   return joined(std::move(own), 1);
 }
 
-/// The sum, by `+=`, of the parts of all processes.
+/// The sum, by `+=`, of one value from each process, in the order of their ranks.
+template <class T>
+T sum_on_ranks(T const& own) {
+  T total{};
+  for (T const& part : gathered(own)) total += part;
+  return total;
+}
+
+/// The same for a list on each process, such as one tally a row.
 template <class T>
 T total_on_ranks(std::vector<T> const& own_parts) {
-  auto const sum = [](std::vector<T> const& parts) {
-    T total{};
-    for (T const& part : parts) total += part;
-    return total;
-  };
-  return sum(gathered(sum(own_parts)));
+  T own{};
+  for (T const& part : own_parts) own += part;
+  return sum_on_ranks(own);
 }
 
 /// The first text of any process that is not empty.

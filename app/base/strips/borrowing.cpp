@@ -6,7 +6,7 @@
 
 namespace terrain {
 
-Extent whole_of(Extent const& own) { return {total_on_ranks(std::vector{own.rows()}), own.columns(), own.wrap}; }
+Extent whole_of(Extent const& own) { return {sum_on_ranks(own.rows()), own.columns(), own.wrap}; }
 
 Rows with_borrowed(Rows own, Extent const& whole, Strip wanted) {
   Strip const strip = strip_of(whole.rows());

@@ -12,7 +12,7 @@ namespace {
 /// A river that only passes through a filled pool has this share of its catchment all along.
 constexpr double share_of_through_river = 0.95;
 
-bool on_any_rank(bool holds) { return total_on_ranks(std::vector{int{holds}}) > 0; }
+bool on_any_rank(bool holds) { return sum_on_ranks(int{holds}) > 0; }
 
 /// Some rows that hold the lakes of a process's gauges, whole and with their shores.
 struct Window {

@@ -71,8 +71,7 @@ void refuse_tag_that_is_a_direction(Input const& input, Raster<std::int32_t> con
   Raster<double> const known = codes_of(encoding);
   double const code = *tag == -128 && input.storage().is_signed_byte ? 128 : *tag;
   if (std::ranges::count(known.row(0).last(8), code) == 0) return;
-  if (total_on_ranks(std::vector{std::count(codes.data(), codes.data() + codes.size(), missing<std::int32_t>)}) == 0)
-    return;
+  if (sum_on_ranks(std::count(codes.data(), codes.data() + codes.size(), missing<std::int32_t>)) == 0) return;
   char const* const flag = input.source().nodata_flag;
   fail("the nodata value of ", input.name(), ", ", *tag, ", is also a direction of ", flow::name_of(encoding), "; add ",
        flag, " ", *tag, " if those cells have no data, or else ", flag, " ", flow::nodata_code(encoding));

@@ -49,7 +49,7 @@ void settle_arcgis_sinks(Raster<std::int32_t>& codes, std::array<std::int64_t, 2
     });
   }
   bool const has_high_codes = counts[16] + counts[32] + counts[64] + counts[128] > 0;  // as no encoding of 0 to 9 has
-  std::int64_t const paired = total_on_ranks(std::vector{std::ssize(pairs)});
+  std::int64_t const paired = sum_on_ranks(std::ssize(pairs));
   if (!has_high_codes || sums + paired >= directions - paired) return;
   for (Cell const cell : pairs) codes[cell] = 0;
   std::replace_if(codes.data(), codes.data() + codes.size(), [&](auto code) { return is_sum(byte_of(code)); }, 0);

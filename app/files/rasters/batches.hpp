@@ -3,12 +3,15 @@
 // A file's rows, a batch at a time from its first on, so that each of its blocks is decoded once.
 
 #include <algorithm>
+#include <thalweg/core/detail/arithmetic.hpp>
 #include <vector>
 
 #include "base/backend.hpp"
 #include "files/rasters/input.hpp"
 
 namespace terrain {
+
+using thalweg::detail::round_up;
 
 template <class T>
 inline constexpr GDALDataType gdal_type = std::is_same_v<T, double>         ? GDT_Float64
@@ -84,25 +87,21 @@ class PatchReader {
       std::int64_t const wanted = std::min(patch.extent.rows(), first.row + extent.rows() - patch.place.row);
       if (left >= right || top >= wanted) continue;
       rows_read_[i] =
-          std::min(patch.extent.rows(), multiple_from(patch.first.row + wanted, patch.block.rows()) - patch.first.row);
+          std::min(patch.extent.rows(), round_up(patch.first.row + wanted, patch.block.rows()) - patch.first.row);
       add_pieces(patch, {top, left - patch.place.column}, {rows_read_[i], right - patch.place.column});
     }
   }
 
-  static std::int64_t multiple_from(std::int64_t least, std::int64_t unit) { return (least + unit - 1) / unit * unit; }
-
   /// Cuts the cells of a patch from `begin` up to `end` between its blocks. A piece is worth opening the file for.
   void add_pieces(Patch const& patch, Cell begin, Cell end) {
     constexpr std::int64_t cells = 1 << 18;
-    std::int64_t const columns =
-        multiple_from(std::max<std::int64_t>(1, cells / patch.block.rows()), patch.block.columns());
+    std::int64_t const columns = round_up(std::max<std::int64_t>(1, cells / patch.block.rows()), patch.block.columns());
     std::int64_t const rows =
-        multiple_from(std::max<std::int64_t>(1, cells / (end.column - begin.column)), patch.block.rows());
+        round_up(std::max<std::int64_t>(1, cells / (end.column - begin.column)), patch.block.rows());
     for (Cell from = begin, to; from.row < end.row; from = {to.row, begin.column}) {
-      to.row = std::min(end.row, multiple_from(patch.first.row + from.row + 1, rows) - patch.first.row);
+      to.row = std::min(end.row, round_up(patch.first.row + from.row + 1, rows) - patch.first.row);
       for (; from.column < end.column; from.column = to.column) {
-        to.column =
-            std::min(end.column, multiple_from(patch.first.column + from.column + 1, columns) - patch.first.column);
+        to.column = std::min(end.column, round_up(patch.first.column + from.column + 1, columns) - patch.first.column);
         pieces_.push_back({&patch,
                            {patch.place.row + from.row, patch.place.column + from.column},
                            {to.row - from.row, to.column - from.column}});

@@ -97,8 +97,7 @@ std::vector<std::unique_ptr<OGRGeometry>> MappedShapes::parts_on_grid(Grid const
 Raster<std::uint8_t> MappedShapes::marks(Coverage& coverage, Report& report) const {
   if (mask_) {
     auto marks = read_mask(*mask_, report);
-    if (total_on_ranks(std::vector{std::count(marks.data(), marks.data() + marks.size(), 1)}) == 0)
-      fail(name_, " marks no cell");
+    if (sum_on_ranks(std::count(marks.data(), marks.data() + marks.size(), 1)) == 0) fail(name_, " marks no cell");
     return marks;
   }
 
